@@ -38,7 +38,9 @@ def check_solution(
     given = given_facts(assume, integers)
     narrative = Narrative(document.read(text), given)
     links, assumed = [], list(given)
-    for step, (verdict, facts) in zip(narrative.steps, judged(narrative.steps), strict=True):
+    for step, (verdict, facts) in zip(
+        narrative.steps, judged(narrative.steps, narrative.lines), strict=True
+    ):
         found = vars(verdict) | step.place._asdict()
         links.append(Link(**found, left=step.left, sign=step.sign, right=step.right))
         assumed += facts if verdict.status is not Status.UNCHECKED else []

@@ -9,11 +9,10 @@ import sympy
 from sympy import Basic, Expr, S, Symbol
 from sympy.logic.boolalg import Boolean
 
-from derivations.notation import to_text
 from fastrates.solutions.checking import conventions
 from fastrates.solutions.checking.evident import WHOLE_CLASS, always, by_cases, is_evident
 from fastrates.solutions.checking.oracle import LINK_STEPS, SIDE_STEPS, TIDYING_STEPS, Oracle
-from fastrates.solutions.checking.support import Extra, Support, naming
+from fastrates.solutions.checking.support import Extra, Need, Support, naming
 from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, bound, letters, variables
 from fastrates.solutions.terms.expansion import definedness
 from fastrates.solutions.text.facts import Fact, Shape
@@ -101,7 +100,7 @@ class Bench:
         guesses = conventions.usual_ranges(self.unranged(claim, *given))
         guesses += conventions.choices_exist(claim)
         if inner:
-            bases = {p.base for p in claim.atoms(sympy.Pow) if p.exp.free_symbols and p.base.is_Add}
+            bases = {p.base for p in claim.atoms(sympy.Pow) if _may_have_a_sign(p)}
             guesses += [sympy.Gt(base, 0) for base in sorted(bases, key=str)]
         if self.ranges and not claim.is_Relational:
             # Scaling an event by `lambda >= 0` takes a positive lambda.
@@ -161,8 +160,13 @@ class Bench:
             support = self.holds(claim)
             if support is None and not self.oracle.is_possible([claim, *self.known(claim)]):
                 return None
-            total += support or Support(needs=(to_text(claim),))
+            total += support or Support(needs=(Need.of(claim),))
         return total
+
+    def admits(self, support: Support) -> bool:
+        """Whether the needs can all be met at once."""
+        needs = [need.statement for need in support.needs if isinstance(need, Need)]
+        return len(needs) < 2 or self.oracle.is_possible([*needs, *self.known(*needs)])
 
     def under(self, atom: Atom) -> Self:
         """The bench for what stands under an operator."""
@@ -220,6 +224,11 @@ class Bench:
         if x.kind in (Kind.SUM, Kind.PRODUCT, Kind.GROWTH):
             return all(self._is_fixed(y, under) for y in x.body.free_symbols)
         return False
+
+
+def _may_have_a_sign(power: Expr) -> bool:
+    """A sum such as `1 - a` is usually positive as a denominator, or as the base of a power."""
+    return power.base.is_Add and (bool(power.exp.free_symbols) or power.exp == -1)
 
 
 def _statement(extra: Extra) -> Boolean:

@@ -28,7 +28,7 @@ from fastrates.solutions.checking.verdicts import (
     values_at,
 )
 from fastrates.solutions.links import Status, Verdict
-from fastrates.solutions.terms.atoms import atoms, variables
+from fastrates.solutions.terms.atoms import Kind, atoms
 from fastrates.solutions.terms.expansion import expanded
 from fastrates.solutions.text.facts import SIGNS, WEAK, relation
 from fastrates.solutions.text.sentences import Mood
@@ -37,6 +37,7 @@ from fastrates.solutions.text.steps import Claim, Step
 _CITES_A_LAW = re.compile(
     r"\b(using|uses?|inequality|identity|fact|recall|note|observe|for (all|any|every))\b"
 )
+_A_DERIVATIVE = re.compile(r"\\nabla|\\frac\{(\\partial|d[^{}]*\}\{d)")
 _POSES_A_PROBLEM = re.compile(
     r"\b(solv\w+|roots?|equation|such that|so that|if|when|set\w*|choos\w+|find|want|need"
     r"|requir\w+)\b"
@@ -50,7 +51,9 @@ def compared(step: Step, claim: Claim, bench: Bench) -> Verdict:
             return supported(support)
         common = atoms(left, right)
         if atoms(expanded(right - left)):
-            return in_context(step, claim, bench)
+            verdict = in_context(step, claim, bench)
+            is_wanted = verdict.status is Status.UNCHECKED and _is_imposed(step, claim)
+            return _required(relation(left, sign, right)) if is_wanted else verdict
         left, right = (_without_atoms(side) for side in (left, right))
         note = f"leaving out {listed([x.name for x in common])}, on both sides"
         fresh = replace(bench, budget=Budget())
@@ -176,18 +179,30 @@ def _is_false_in_any_range(trial: Trial) -> bool:
 def _is_requirement(trial: Trial, claim: Claim) -> bool:
     """A closing `<= delta` says what the author wants, and `m >= ...` what it takes."""
     step = trial.step
-    fresh = claim.right.written - claim.left.written
-    is_target = (
-        len(fresh) == 1
-        and variables(claim.right.value) == fresh
-        and claim.right.value.is_polynomial()
-    )
     closes = step.number == step.chain[-1].number and bool(claim.left.written)
+    is_wanted = step.mood is Mood.GOAL and not re.search(r"\b(show|prove)", step.words)
+    return closes and (_is_a_target(claim) or is_wanted or _is_imposed(step, claim))
+
+
+def _is_a_target(claim: Claim) -> bool:
+    """Whether the right side is an accuracy or a confidence that the left side does not have."""
+    fresh, right = claim.right.written - claim.left.written, claim.right.value
     named = any(x.name.startswith(("delta", "epsilon", "alpha", "eta")) for x in fresh)
-    return closes and (
-        (is_target and named)
-        or (step.mood is Mood.GOAL and not re.search(r"\b(show|prove)", step.words))
-    )
+    return named and len(fresh) == 1 and right.free_symbols == fresh and bool(right.is_polynomial())
+
+
+def _is_imposed(step: Step, claim: Claim) -> bool:
+    """A bound that is to be at most δ, or a derivative that is set to 0 to find an optimum."""
+    left, right = claim.left.value, claim.right.value
+    if step.number != step.chain[-1].number:
+        return False
+    if right == 0 and step.sign == "=":
+        is_derivative = bool(_A_DERIVATIVE.match(step.chain[0].left))
+        return is_derivative and (
+            len(step.chain) > 1 or _POSES_A_PROBLEM.search(step.words) is not None
+        )
+    is_a_bound = all(x.kind is Kind.GROWTH for x in atoms(left)) and left.has(sympy.exp, sympy.log)
+    return is_a_bound and step.sign in (r"\le", "<") and _is_a_target(claim)
 
 
 def _asks_for_a_count(trial: Trial) -> bool:

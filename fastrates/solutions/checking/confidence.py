@@ -1,23 +1,29 @@
 """A bound that holds "with probability at least 1 - δ", checked by putting it into a tail bound."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import sympy
 from sympy import Add, Expr, Not, S, Symbol
 from sympy.logic.boolalg import Boolean
 
 from derivations.notation import to_text
+from fastrates.solutions.checking import glossary
 from fastrates.solutions.checking.bench import Bench
-from fastrates.solutions.checking.rules.bounds import Bound, independence
-from fastrates.solutions.checking.rules.generalisation import failure_bounds
-from fastrates.solutions.checking.rules.hoeffding import deviation
+from fastrates.solutions.checking.rules.bounds import Bound
+from fastrates.solutions.checking.rules.capacity import sauer
+from fastrates.solutions.checking.rules.guarantees import guarantees, risk_terms, signed
+from fastrates.solutions.checking.rules.hoeffding import deviation, widths
 from fastrates.solutions.checking.rules.probability import quantified, tail
+from fastrates.solutions.checking.rules.theorems import DELTA
 from fastrates.solutions.checking.support import Support, by, cited
 from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, bound, named_by, variables
 from fastrates.solutions.terms.expansion import substituted
+from fastrates.solutions.terms.likeness import alike
 from fastrates.solutions.text.facts import relation
 
-DELTA = Symbol("delta")
+LIKELY = Support(needs=("an event of probability at least 1 - delta",))
+_IS_A_PROBABILITY = (DELTA > 0, DELTA < 1)
 
 
 def with_confidence(bench: Bench, small: Expr, large: Expr) -> Support | None:
@@ -28,7 +34,7 @@ def with_confidence(bench: Bench, small: Expr, large: Expr) -> Support | None:
         if (small, large) in failures and not chance.binder.given:
             return _is_rare(bench, failures[small, large])
     support = _fails_rarely(bench, small, large)
-    return support and support + Support(needs=("an event of probability at least 1 - delta",))
+    return support and support + LIKELY
 
 
 def _is_rare(bench: Bench, failure: Boolean) -> Support | None:
@@ -52,12 +58,26 @@ def _fails_rarely(bench: Bench, small: Expr, large: Expr) -> Support | None:
     gap = level - (large - small)
     if not level.has(sympy.log):
         return None
-    failures = (*_from_earlier_lines(bench, gap, level), *_by_hoeffding(bench, gap, level))
-    for failure in (*failures, *failure_bounds(bench, _one_member(gap), level, level)):
-        rare = sympy.And(failure.value <= DELTA, level >= 0)
-        if support := bench.holds(rare, DELTA > 0, DELTA < 1):
-            return failure.support + support
+    excess = _one_member(gap) - level
+    risks = risk_terms(excess)
+    for each in guarantees(bench, risks, risks - excess) if risks != 0 else ():
+        if support := bench.holds(relation(each.value, "<=", risks - excess), *_IS_A_PROBABILITY):
+            return each.support + support
+    for failure in (*_from_earlier_lines(bench, gap, level), *_by_hoeffding(bench, gap, level)):
+        for value, counted in _by_sauer(failure.value, level):
+            if support := bench.holds(sympy.And(value <= DELTA, level >= 0), *_IS_A_PROBABILITY):
+                return failure.support + counted + support
     return None
+
+
+def _by_sauer(failure: Expr, level: Expr) -> Iterator[tuple[Expr, Support]]:
+    """A tail bound as it stands, and in terms of a dimension if the level has one."""
+    yield failure, Support()
+    for growth, d in product(atoms(failure, kind=Kind.GROWTH), glossary.dimensions(level)):
+        if not (failure / growth).has(growth):
+            need = f"{growth.name} to count labellings in VC dimension at most {to_text(d)}"
+            value = failure.xreplace({growth: sauer(growth.body, d)})
+            yield value, by("Sauer's lemma", need, to_text(d <= growth.body))
 
 
 def _from_earlier_lines(bench: Bench, gap: Expr, level: Expr) -> Iterator[Bound]:
@@ -65,34 +85,36 @@ def _from_earlier_lines(bench: Bench, gap: Expr, level: Expr) -> Iterator[Bound]
         most, chance = tail(premise.relation) or (S.Zero, S.Zero)
         if not (isinstance(chance, Atom) and chance.kind is Kind.PROBABILITY):
             continue
-        excess, threshold = tail(chance.body) or (S.Zero, S.Zero)
+        event = quantified(chance.body)
+        some = named_by(event)
+        excess, threshold = tail(event if some is None else some.body) or (S.Zero, S.Zero)
+        offset, threshold = threshold.as_independent(*variables(most), as_Add=True)
         is_free = threshold in variables(most) - excess.free_symbols
-        if is_free and (
-            covered := bench.holds(relation(_one_member(gap), "<=", _one_member(excess)))
-        ):
-            is_uniform = _one_member(excess) != excess or _one_member(gap) == gap
-            if is_uniform and not covered.needs:
-                support = by("inverting a tail bound", cited(premise))
-                yield Bound(substituted(most, {threshold: level}), support)
+        is_uniform = some is not None or _one_member(gap) == gap
+        if is_free and is_uniform and _covers(bench, excess - offset, _one_member(gap)):
+            support = by("inverting a tail bound", cited(premise))
+            yield Bound(substituted(most, {threshold: level}), support)
+
+
+def _covers(bench: Bench, excess: Expr, gap: Expr) -> bool:
+    same = {x: y for x in atoms(excess) for y in atoms(gap) if alike(x, y)}
+    if not gap.free_symbols <= (excess := excess.xreplace(same)).free_symbols:
+        return False
+    return bench.holds(relation(gap, "<=", excess)) == Support()
 
 
 def _by_hoeffding(bench: Bench, gap: Expr, level: Expr) -> Iterator[Bound]:
-    """With the union bound, if the level has the size of a class in it."""
-    sizes = [x for x in variables(level) if x.name.startswith("card_")]
-    if atoms(level) or len(sizes) > 1 or (_one_member(gap) != gap and not sizes):
+    """For one average. A class of them takes one of the `guarantees`."""
+    if atoms(level) or _one_member(gap) != gap or len(Add.make_args(signed(gap)[0])) > 2:
         return
     t = Symbol("t_0")
-    chance = bound(Kind.PROBABILITY, Binder(), sympy.Gt(_one_member(gap), t, evaluate=False))
-    counts = sympy.Mul(*(variables(level) - set(sizes)))
-    if (found := deviation(chance, sympy.exp(counts), bench)) is None:
+    chance = bound(Kind.PROBABILITY, Binder(), sympy.Gt(gap, t, evaluate=False))
+    if (found := deviation(chance, sympy.exp(sympy.Mul(*variables(level))), bench)) is None:
         return
-    support = by("Hoeffding's inequality", *independence(bench, "the terms")) + found.support
-    if found.width is None:
-        support += Support(needs=("the terms to lie in an interval of length 1",))
-    for size in sizes:
-        support += by("the union bound", f"the class to have {to_text(size)} members")
-    each = substituted(found.bound(found.width or S.One), {t: level})
-    yield Bound(sympy.Mul(*sizes) * each, support)
+    for width, stated in widths(found.width, found.count, level**2):
+        yield Bound(
+            substituted(found.bound(width), {t: level}), found.justified(bench, width, stated)
+        )
 
 
 def _one_member(term: Expr) -> Expr:

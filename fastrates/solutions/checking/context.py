@@ -13,15 +13,14 @@ from fastrates.solutions.checking.cores import reduced
 from fastrates.solutions.checking.optima import stationary_points
 from fastrates.solutions.checking.rules.probability import tail
 from fastrates.solutions.checking.search import show
-from fastrates.solutions.checking.support import Support, by, cited
+from fastrates.solutions.checking.substitution import by_substitution
+from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.checking.verdicts import resting_on, supported
 from fastrates.solutions.links import Verdict
-from fastrates.solutions.terms.atoms import Kind, atoms, deep_symbols, variables
+from fastrates.solutions.terms.atoms import atoms, deep_symbols, variables
 from fastrates.solutions.terms.expansion import substituted
 from fastrates.solutions.text.facts import SIGNS, WEAK, relation
 from fastrates.solutions.text.steps import Claim, Step
-
-_MAX_EARLIER_BOUNDS = 2
 
 
 def by_rules(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None:
@@ -51,15 +50,13 @@ def in_context(step: Step, claim: Claim, bench: Bench) -> Verdict:
         return supported(support)
     if verdict := hoeffding_verdict(step, claim, bench):
         return verdict
-    if sides := tail(relation(left, sign, right)):
-        large, small = sides
-        if support := _from_earlier_bound(bench, small, large) or with_confidence(
-            bench, small, large
-        ):
-            return supported(support + only_weakly(sign))
+    sides = tail(relation(left, sign, right))
+    if sides and (support := with_confidence(replace(bench, premises=()), sides[1], sides[0])):
+        return supported(support + only_weakly(sign))
     lenient = replace(bench, premises=(), may_reduce=True)
     support = reduced(lenient, left, sign, right, partial(show, depth=1))
-    if support := support or by_rules(lenient, left, sign, right):
+    support = support or by_rules(lenient, left, sign, right)
+    if support := support or (by_substitution(left, right) if sign == "==" else None):
         return supported(support)
     unknown = [x for x in atoms(left, right) if not (left.has(x) and right.has(x))]
     return resting_on(unknown or atoms(left, right))
@@ -74,22 +71,6 @@ def _by_definitions(step: Step, bench: Bench) -> Support | None:
         used = by(f"the definition of {what}") if definition.stated else Support(needs=(what,))
         support = support and support + used
     return support
-
-
-def _from_earlier_bound(bench: Bench, small: Expr, large: Expr) -> Support | None:
-    """An earlier line bounds the same quantity, and the link tunes or weakens that bound."""
-    bounds = [
-        (p, sides[0]) for p in bench.premises if (sides := tail(p.relation)) and sides[1] == small
-    ]
-    for premise, earlier in bounds[:_MAX_EARLIER_BOUNDS]:
-        alone = replace(bench, premises=())
-        is_free = not (variables(earlier) - variables(large)) & deep_symbols(small)
-        support = at_best_choice(alone, earlier, "<=", large) if is_free else None
-        if support is None and any(x.kind is not Kind.OPAQUE for x in atoms(earlier)):
-            support = show(alone, earlier, "<=", large)
-        if support:
-            return support + Support(needs=(cited(premise),))
-    return None
 
 
 def at_best_choice(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None:

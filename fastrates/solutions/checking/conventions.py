@@ -9,8 +9,6 @@ from collections.abc import Iterable
 from sympy import Basic, Ge, Gt, Le, S, Symbol, binomial
 from sympy.logic.boolalg import Boolean
 
-from fastrates.solutions.terms.atoms import argument
-
 _COUNT = re.compile(r"[nmkdNMKT](_(\d|VC|[ijk]))?|card_.*")
 _SMALL = re.compile(r"(epsilon|delta|gamma|eta|alpha|beta|p|q)(_.*)?")
 _PROBABILITY = re.compile(r"(delta|p|q)(_.*)?")
@@ -19,12 +17,6 @@ _FIXED = re.compile(
     r"([a-eh-t]|alpha|beta|gamma|delta|epsilon|eta|theta|lambda|mu|nu|rho|sigma|tau|[BCKLMNT])"
     r"(_(\d+|max|min|star))?|card_.*|(mu|p|lambda|alpha|[abc])_[ijk]|(mu|sigma)_[XYZ]"
 )
-_AVERAGE = re.compile(
-    r".*(hat|bar)(?![a-z]).*|(L|R|\\mathcal\{[LR]\}|\\text\{err(or)?\})_\{[nmST]\}.*"
-    r"|.*_\{\\text\{emp.*|E_\{(\\text\{)?in.*|nu"
-)
-_LEARNT = re.compile(r"\\hat\{.*|[fgh]_\{[Sn]\}.*|.*ERM.*|(A|\\mathcal\{A\})\(S\)")
-_CLASS = re.compile(r"(\\mathcal\{[A-Z]\}|[A-Z])([_^].*)?|.*\\circ.*")
 _SCALAR = re.compile(r"[a-z]+(_\d+)?")
 
 
@@ -40,19 +32,9 @@ def is_positive(x: Symbol) -> bool:
     return is_count(x) or bool(_POSITIVE.fullmatch(x.name))
 
 
-def is_average(x: Symbol) -> bool:
-    """A sample mean or an empirical risk."""
-    return bool(_AVERAGE.fullmatch(x.name.partition("(")[0]))
-
-
-def is_learnt(rule: str) -> bool:
-    """Whether it is usually chosen by looking at the sample."""
-    return bool(_LEARNT.fullmatch(rule))
-
-
-def is_complexity(x: Symbol) -> bool:
-    """`R` of a class is its Rademacher complexity, where `R` of one rule is a risk."""
-    return "R" in x.name.partition("(")[0] and bool(_CLASS.fullmatch(argument(x)))
+def is_threshold(x: Symbol) -> bool:
+    """Whether a tail bound is usually stated for all its values."""
+    return x.name in ("t", "epsilon", "u", "a", "s", "x", "r", "alpha", "tau", "lambda", "eta")
 
 
 def is_parameter(x: Symbol) -> bool:

@@ -1,13 +1,16 @@
 """Judge each link on its own, under each of its readings."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from sympy import Eq, Symbol
 
 from derivations.errors import InputError
 from derivations.notation import to_text
+from fastrates.solutions.checking.argument.goals import by_argument
+from fastrates.solutions.checking.argument.record import Record, Sources
 from fastrates.solutions.checking.arrows import implied
 from fastrates.solutions.checking.bench import Bench
 from fastrates.solutions.checking.comparisons import approximated, compared
@@ -20,6 +23,7 @@ from fastrates.solutions.links import Status, Verdict
 from fastrates.solutions.reading.vocabulary import ARROWS
 from fastrates.solutions.terms.atoms import Atom, Kind, atoms, deep_symbols
 from fastrates.solutions.text.facts import SIGNS, Fact, Shape
+from fastrates.solutions.text.lines import Line
 from fastrates.solutions.text.steps import Claim, Step
 
 MAX_READINGS_JUDGED = 6
@@ -28,19 +32,35 @@ _NEEDLESS_BRACES = re.compile(r"([_^])\{([\w*])\}")
 _KINDEST_FIRST = (Status.VALID, Status.CONDITIONAL, Status.UNCHECKED, Status.INVALID)
 
 
-def judged(steps: Iterable[Step]) -> Iterator[tuple[Verdict, list[Fact]]]:
+def judged(steps: Iterable[Step], lines: Iterable[Line]) -> Iterator[tuple[Verdict, list[Fact]]]:
     """Each step's verdict, with the facts that were assumed for it."""
-    oracle = Oracle()
-    statuses: dict[int, Status] = {}
+    oracle, record = Oracle(), Record(lines)
+    settled = []
     for step in steps:
         facts = _consistent([f for f in step.facts if not _is_restated(f, step)], oracle)
         dropped = [fact for fact in step.facts if fact not in facts]
-        doubts = [d for d in step.doubts if _may_rest_on(d, step, statuses)] + dropped
-        verdict = _verdict(replace(step, facts=facts, doubts=doubts), oracle)
-        statuses[step.number] = verdict.status
-        turn = _change_of_direction(step)
-        message = _NEEDLESS_BRACES.sub(r"\1\2", verdict.message)
-        yield replace(verdict, message=message + turn), facts
+        doubts = [d for d in step.doubts if _may_rest_on(d, step, record)] + dropped
+        settled.append(step := replace(step, facts=facts, doubts=doubts))
+        record.verdicts[step.number] = _verdict(step, oracle)
+        _consult(Sources(record, step), oracle)
+    for step in settled:
+        if step.stating:  # only now has its proof been judged
+            _consult(Sources(record, step, with_proof=True), oracle)
+    for step in settled:
+        verdict = record.verdicts[step.number]
+        message = _NEEDLESS_BRACES.sub(r"\1\2", verdict.message) + _change_of_direction(step)
+        yield replace(verdict, message=message, needs=tuple(map(str, verdict.needs))), step.facts
+
+
+def _consult(sources: Sources, oracle: Oracle) -> None:
+    """Give a link that is still unchecked the verdict that other lines support."""
+    step, verdicts = sources.step, sources.record.verdicts
+    if verdicts[step.number].status is Status.UNCHECKED and step.claims:
+        bench = replace(_bench(step, step.claims[0], oracle), premises=())
+        if (
+            verdict := _guarded(partial(by_argument, bench, sources))
+        ).status is not Status.UNCHECKED:
+            verdicts[step.number] = verdict
 
 
 def _is_restated(fact: Fact, step: Step) -> bool:
@@ -70,7 +90,7 @@ def _consistent(facts: list[Fact], oracle: Oracle) -> list[Fact]:
     return kept
 
 
-def _may_rest_on(doubt: Fact, step: Step, statuses: dict[int, Status]) -> bool:
+def _may_rest_on(doubt: Fact, step: Step, record: Record) -> bool:
     age = step.sentence - doubt.sentence
     is_example = isinstance(doubt.relation, Eq) and len(doubt.symbols) == 1
     if atoms(doubt.relation) and age > (_MEMORY // 4 if is_example else _MEMORY):
@@ -79,7 +99,8 @@ def _may_rest_on(doubt: Fact, step: Step, statuses: dict[int, Status]) -> bool:
         return True
     useless = (Status.INVALID,) if atoms(doubt.relation) else (Status.INVALID, Status.VALID)
     is_recent = bool(atoms(doubt.relation)) or age <= _MEMORY // 4
-    return is_recent and doubt.step < step.chain[0].number and statuses[doubt.step] not in useless
+    is_earlier = doubt.step < step.chain[0].number
+    return is_recent and is_earlier and record.verdicts[doubt.step].status not in useless
 
 
 def _verdict(step: Step, oracle: Oracle) -> Verdict:
@@ -89,7 +110,7 @@ def _verdict(step: Step, oracle: Oracle) -> Verdict:
         step = replace(step, unfolded=None)  # the earlier line would serve as its definition
     verdicts = []
     for claim in step.claims[:MAX_READINGS_JUDGED]:
-        verdicts.append(_for_reading(step, claim, _bench(step, claim, oracle)))
+        verdicts.append(_guarded(partial(_for_reading, step, claim, _bench(step, claim, oracle))))
         if verdicts[-1].status is Status.VALID:
             break
     best = min(verdicts, key=lambda verdict: _KINDEST_FIRST.index(verdict.status))
@@ -137,18 +158,9 @@ def _is_random(x: Symbol) -> bool:
     return not is_parameter(x)
 
 
-def _for_reading(step: Step, claim: Claim, bench: Bench) -> Verdict:
+def _guarded(check: Callable[[], Verdict]) -> Verdict:
     try:
-        if undefined := never_defined(step, claim, bench):
-            return undefined
-        if step.sign in ARROWS:
-            verdict = implied(step, claim, bench)
-        elif step.sign == r"\approx":
-            verdict = approximated(claim)
-        elif is_about_order(step, claim):
-            return by_order(step, claim, bench)
-        else:
-            verdict = compared(step, claim, bench)
+        return check()
     except InputError as error:
         return unchecked(f"it was not read: {error}")
     except TypeError as error:
@@ -156,6 +168,19 @@ def _for_reading(step: Step, claim: Claim, bench: Bench) -> Verdict:
         if not str(error).startswith("Invalid"):
             raise
         return unchecked("a part of it has no real value")
+
+
+def _for_reading(step: Step, claim: Claim, bench: Bench) -> Verdict:
+    if undefined := never_defined(step, claim, bench):
+        return undefined
+    if step.sign in ARROWS:
+        verdict = implied(step, claim, bench)
+    elif step.sign == r"\approx":
+        verdict = approximated(claim)
+    elif is_about_order(step, claim):
+        return by_order(step, claim, bench)
+    else:
+        verdict = compared(step, claim, bench)
     if (
         verdict.status is Status.UNCHECKED
         and (earlier := _repeated(step, claim))

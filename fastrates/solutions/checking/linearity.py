@@ -8,9 +8,10 @@ from sympy import Add, Basic, Expr, Mul, S
 
 from fastrates.solutions.checking.bench import Bench
 from fastrates.solutions.checking.support import Support, by
-from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, bound, deep_symbols, renamed
+from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, bound, deep_symbols
 from fastrates.solutions.terms.closed_forms import closed_form
 from fastrates.solutions.terms.expansion import expanded
+from fastrates.solutions.terms.renaming import renamed
 
 LINEAR = (Kind.EXPECTATION, Kind.SUM, Kind.INTEGRAL)
 EXTREMES = (Kind.SUPREMUM, Kind.INFIMUM)

@@ -1,6 +1,7 @@
 """The verdict on `= O(·)`, `= Ω(·)`, `= Θ(·)`, `= o(·)`, `≲` and `≳`, as the sample size grows."""
 
 import re
+from dataclasses import dataclass
 
 from sympy import Add, Expr, Symbol
 
@@ -9,6 +10,8 @@ from derivations.rates import Relation, compare
 from fastrates.solutions.checking import conventions
 from fastrates.solutions.checking.bench import Bench
 from fastrates.solutions.checking.caution import reason_to_hold_back
+from fastrates.solutions.checking.confidence import LIKELY
+from fastrates.solutions.checking.rules.guarantees import guarantees, risk_terms
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.checking.verdicts import listed, supported, unchecked
 from fastrates.solutions.links import Status, Verdict
@@ -30,6 +33,8 @@ _GROWS = {
     Relation.SMALLER: "of smaller order than",
     Relation.EQUAL: "of the same order as",
 }
+_SAMPLE_SIZES = ("n", "N", "m", "T")
+_VANISHING = ("epsilon", "gamma", "delta")
 _ANY_CONSTANT = 1000
 _SECONDS = 3.0
 
@@ -39,60 +44,108 @@ def is_about_order(step: Step, claim: Claim) -> bool:
 
 
 def by_order(step: Step, claim: Claim, bench: Bench) -> Verdict:
-    sides = _sides(step, claim)
+    sides = _sides(claim.left.value, step.sign, claim.right.value)
     if sides is None:
         return unchecked("only `a = O(b)` and its kind are compared by order")
     left, kind, right = sides
-    uniform = _uniformly(bench, left, kind, right)
-    if uniform and not uniform.needs:
-        return supported(uniform)
     values = {
         f.subject: f.relation.rhs
         for f in step.facts
         if f.shape is Shape.VALUE and f.relation.lhs == f.subject and not f.is_constant
     }
+    uniform = _uniformly(bench, left, kind, right)
+    if uniform and not uniform.needs:
+        return supported(uniform)
     for _ in range(3):
         left, right = substituted(left, values), substituted(right, values)
-    limit = _limit(variables(left, right))
-    if limit is None or atoms(left, right):
-        return (
-            supported(uniform)
-            if uniform
-            else unchecked("no sample size grows in it, or it has unknown parts")
-        )
-    fixed = variables(left, right) - {limit}
-    ranges = [f for f in bench.known(left, right) if variables(f) <= fixed and not atoms(f)]
-    ranges += conventions.usual_ranges(x for x in fixed if not bench.has_range(x))
-    ranges += [x < 1 for x in sorted(fixed, key=str) if conventions.is_probability(x)]
-    found = compare(left, right, assume=ranges, limit=limit, timeout=_SECONDS).relation
-    if found in _ALLOWED[kind]:
-        shown = sorted(map(to_text, variables(right) - {limit}))
-        needs = [f"{listed(shown)} to stay fixed"] if shown else []
-        return supported(by(f"order of growth as {limit} grows", *needs))
-    if uniform or found not in _GROWS:
-        return (
-            supported(uniform)
-            if uniform
-            else unchecked("the orders of the two sides could not be compared")
-        )
-    message = f"as {limit} grows, {to_text(left)} is {_GROWS[found]} {to_text(right)}"
+    growth = _growth(bench, left, right)
+    if support := _allowed(growth, kind) or uniform or _by_theorems(bench, left, kind, right):
+        return supported(support)
+    if growth is None:
+        return unchecked("no sample size grows in it, or it has unknown parts")
+    limit, found = growth.limit, growth.relation
+    if found not in _GROWS:
+        return unchecked("the orders of the two sides could not be compared")
+    message = f"as {growth.movement}, {to_text(left)} is {_GROWS[found]} {to_text(right)}"
     if kind == "soft O" or not _is_plainly_wrong(step, claim, bench, limit, left, right):
         return unchecked(f"{message}, but the author may mean another limit or hide a factor")
     return Verdict(Status.INVALID, f"false: {message}")
 
 
-def _sides(step: Step, claim: Claim) -> tuple[Expr, str, Expr] | None:
+def within_order(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None:
+    """The support for `left <= ... + O(·)`, with no accusation if there is none."""
+    if (sides := _sides(left, r"\le", right)) is None:
+        return None
+    left, kind, right = sides
+    if set(atoms(left)) - set(atoms(right)):
+        return _by_theorems(bench, left, kind, right)
+    return _allowed(_growth(bench, left, right), kind) or _uniformly(bench, left, kind, right)
+
+
+def _by_theorems(bench: Bench, gap: Expr, kind: str, right: Expr) -> Support | None:
+    """A gap between risks has at most the order of a textbook bound on it."""
+    risks = risk_terms(gap)
+    for each in guarantees(bench, risks, right + risks - gap) if "O" in kind and risks != 0 else ():
+        rest = each.value + gap - risks
+        if support := _allowed(_growth(bench, rest, right), kind) or _uniformly(
+            bench, rest, kind, right
+        ):
+            return each.support + support + LIKELY
+    return None
+
+
+@dataclass(frozen=True)
+class _Growth:
+    limit: Symbol
+    relation: Relation
+    fixed: tuple[Symbol, ...]  # the other quantities of the right side
+
+    @property
+    def movement(self) -> str:
+        return f"{self.limit} {'falls to 0' if self.limit.name in _VANISHING else 'grows'}"
+
+
+def _allowed(growth: _Growth | None, kind: str) -> Support | None:
+    if growth is None or growth.relation not in _ALLOWED[kind]:
+        return None
+    needs = [f"{listed([to_text(x) for x in growth.fixed])} to stay fixed"] if growth.fixed else []
+    if growth.limit.name not in _SAMPLE_SIZES:
+        needs.append(f"the limit to be that {growth.movement}")
+    return by(f"order of growth as {growth.movement}", *needs)
+
+
+def _growth(bench: Bench, left: Expr, right: Expr) -> _Growth | None:
+    """Compare the sides as the sample size grows, or else as what the right side has moves."""
+    names = {x.name for x in variables(left, right)} & set(_SAMPLE_SIZES)
+    names = names or {x.name for x in variables(right)} & {x.name for x in variables(left)}
+    name = next((x for x in (*_SAMPLE_SIZES, *_VANISHING, *"tkd") if x in names), None)
+    unknown = atoms(left, right)
+    if name is None or any(name in x.letters or not right.has(x) for x in unknown):
+        return None
+    limit = Symbol(name)
+    fixed = variables(left, right) - {limit}
+    ranges = [f for f in bench.known(left, right) if variables(f) <= fixed and not atoms(f)]
+    ranges += conventions.usual_ranges(x for x in fixed if not bench.has_range(x))
+    ranges += [x < 1 for x in sorted(fixed, key=str) if conventions.is_probability(x)]
+    plain = {x: Symbol(f"A_{at}") for at, x in enumerate(unknown)}
+    ranges += [x > 1 for x in plain.values()]
+    plain |= {limit: 1 / limit} if name in _VANISHING else {}
+    sides = (side.xreplace(plain) for side in (left, right))
+    found = compare(*sides, assume=ranges, limit=limit, timeout=_SECONDS).relation
+    return _Growth(limit, found, tuple(sorted(right.free_symbols - {limit}, key=str)))
+
+
+def _sides(left: Expr, sign: str, right: Expr) -> tuple[Expr, str, Expr] | None:
     """The link as `left = kind(right)`, without the terms that both sides have."""
-    left, right = claim.left.value, claim.right.value
-    if step.sign in _SIGNS:
-        return None if atoms(left, right, kind=Kind.ORDER) else (left, _SIGNS[step.sign], right)
+    if sign in _SIGNS:
+        return None if atoms(left, right, kind=Kind.ORDER) else (left, _SIGNS[sign], right)
     orders = atoms(right, kind=Kind.ORDER)
     kinds = {x.binder.domain for x in atoms(left, right, kind=Kind.ORDER)}
     terms = Add.make_args(right)
     if len(kinds) != 1 or not orders or not set(orders) <= set(terms):
         return None
     (kind,) = kinds
-    if step.sign not in ("=", *((r"\ge", ">") if kind == "Omega" else (r"\le", "<"))):
+    if sign not in ("=", *((r"\ge", ">") if kind == "Omega" else (r"\le", "<"))):
         return None
     plain = Add(*(term for term in terms if term not in orders))
     hidden = atoms(left, kind=Kind.ORDER)
@@ -111,12 +164,11 @@ def _uniformly(bench: Bench, left: Expr, kind: str, right: Expr) -> Support | No
     ratio = small / large
     support = Support() if ratio.is_number and ratio > 0 else None
     if support is None and small.free_symbols and small.free_symbols <= large.free_symbols:
-        support = bench.holds(relation(abs(small), "<=", _ANY_CONSTANT * abs(large)))
+        claim = relation(abs(small), "<=", _ANY_CONSTANT * abs(large))
+        narrow = conventions.narrow_ranges(filter(conventions.is_positive, variables(claim)))
+        narrow += conventions.usual_ranges(bench.unranged(claim))
+        support = bench.holds(claim) or bench.holds_with(claim, (), narrow)
     return support and by("a constant factor") + support
-
-
-def _limit(names: set[Symbol]) -> Symbol | None:
-    return next((Symbol(name) for name in "nNmT" if Symbol(name) in names), None)
 
 
 def _is_plainly_wrong(
@@ -125,6 +177,8 @@ def _is_plainly_wrong(
     """Other variables may grow with the sample size, and `≲` often hides logarithms."""
     if (
         step.guessed
+        or limit.name not in _SAMPLE_SIZES
+        or atoms(left, right)
         or not (left.has(limit) and right.has(limit))
         or re.search(r"\blog|hid", step.words)
     ):

@@ -4,7 +4,7 @@ Algebra comes first, with the atoms as unknown numbers. Failing that, the search
 sides share, moves under a common sum or expectation, or replaces one atom by a named bound.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import sympy
@@ -13,86 +13,25 @@ from sympy import Expr
 from fastrates.solutions.checking.bench import Bench
 from fastrates.solutions.checking.cores import carried
 from fastrates.solutions.checking.linearity import Normaliser, linear_in
-from fastrates.solutions.checking.rules.bounds import Bound, Wanted
-from fastrates.solutions.checking.rules.concentration import (
-    bernstein_bounds,
-    deviation_bounds,
-    relative_bounds,
-)
+from fastrates.solutions.checking.monotony import carries, helpful_sign
+from fastrates.solutions.checking.rules.bounds import Wanted
+from fastrates.solutions.checking.rules.catalogue import RULES
 from fastrates.solutions.checking.rules.extremes import (
     at_members,
     at_minimiser,
-    extreme_bounds,
-    optimum_bounds,
 )
-from fastrates.solutions.checking.rules.generalisation import (
-    generalisation_bounds,
-    no_mistake_bounds,
-    unbiased_bounds,
-)
-from fastrates.solutions.checking.rules.hoeffding import hoeffding_bounds
-from fastrates.solutions.checking.rules.means import (
-    expectation_bounds,
-    iterated_bounds,
-    sign_bounds,
-    tail_bounds,
-    variance_bounds,
-)
-from fastrates.solutions.checking.rules.moments import moment_bounds
-from fastrates.solutions.checking.rules.norms import dual_bounds, multiplied_out, norm_bounds
-from fastrates.solutions.checking.rules.probability import probability_bounds
-from fastrates.solutions.checking.rules.rademacher import massart_bounds, process_bounds
-from fastrates.solutions.checking.rules.sums import (
-    binomial_bounds,
-    growth_bounds,
-    integral_bounds,
-    product_bounds,
-    range_bounds,
-    shifted_bounds,
-)
+from fastrates.solutions.checking.rules.functions import by_lipschitz
+from fastrates.solutions.checking.rules.norms import multiplied_out
+from fastrates.solutions.checking.rules.telescoping import aligned, by_pascal, with_logarithms_split
 from fastrates.solutions.checking.rules.venn import venn
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.checking.termwise import under_operator
-from fastrates.solutions.terms.atoms import Atom, Kind, atoms, bound, deep_symbols
+from fastrates.solutions.terms.atoms import Atom, Kind, atoms, bound, deep_symbols, is_named
 from fastrates.solutions.terms.expansion import expanded
 from fastrates.solutions.text.facts import FLIPPED, relation
 
 MAX_DEPTH = 5
 MAX_ATOMS = 12
-
-_RULES: dict[Kind, tuple[Callable[[Wanted], Iterator[Bound]], ...]] = {
-    Kind.PROBABILITY: (
-        probability_bounds,
-        moment_bounds,
-        hoeffding_bounds,
-        relative_bounds,
-        deviation_bounds,
-        bernstein_bounds,
-        generalisation_bounds,
-        no_mistake_bounds,
-    ),
-    Kind.INDICATOR: (probability_bounds,),
-    Kind.EXPECTATION: (
-        expectation_bounds,
-        hoeffding_bounds,
-        tail_bounds,
-        sign_bounds,
-        product_bounds,
-        bernstein_bounds,
-        unbiased_bounds,
-        process_bounds,
-        massart_bounds,
-        iterated_bounds,
-    ),
-    Kind.VARIANCE: (variance_bounds,),
-    Kind.SUPREMUM: (extreme_bounds, optimum_bounds, range_bounds, dual_bounds),
-    Kind.INFIMUM: (extreme_bounds, optimum_bounds, range_bounds),
-    Kind.SUM: (binomial_bounds, shifted_bounds, range_bounds, integral_bounds, product_bounds),
-    Kind.INTEGRAL: (range_bounds,),
-    Kind.GROWTH: (growth_bounds,),
-    Kind.NORM: (norm_bounds,),
-    Kind.INNER_PRODUCT: (norm_bounds,),
-}
 
 
 def show(
@@ -105,7 +44,8 @@ def show(
     for support in _attempts(bench, left, sign, right, depth):
         if support and not support.needs:
             return support
-        if support and (best is None or len(support.needs) < len(best.needs)):
+        is_better = support and (best is None or len(support.needs) < len(best.needs))
+        if support and is_better and bench.admits(support):
             best = support
         if bench.budget.is_spent:
             break
@@ -116,11 +56,14 @@ def _attempts(
     bench: Bench, left: Expr, sign: str, right: Expr, depth: int
 ) -> Iterator[Support | None]:
     yield (plain := _algebra(bench, left, sign, right))
-    structured = [x for x in atoms(left, right) if x.kind not in (Kind.OPAQUE, Kind.MAGNITUDE)]
+    structured = [x for x in atoms(left, right) if not is_named(x)]
     if plain or len(structured) > MAX_ATOMS:
         return
     yield _by_members(bench, left, sign, right)
+    for lemma, named in by_lipschitz(left, right) if sign == "<=" else ():
+        yield (support := bench.holds(relation(left, sign, right), lemma)) and named + support
     if not structured:
+        yield from _by_rule(bench, left, sign, right, depth - 1) if depth else ()
         return
     normaliser = Normaliser(bench, left, right)
     normal = normaliser.normal(left), normaliser.normal(right)
@@ -128,6 +71,7 @@ def _attempts(
         yield normaliser.support + support
         if not normaliser.support.needs:
             return
+    yield _by_telescoping(bench, left, sign, right)
     if regions := venn(left, right):
         support = bench.holds(relation(regions[0][0], sign, regions[0][1]), regions[1])
         is_union = sign == "<=" and any(isinstance(x.body, sympy.Or) for x in structured)
@@ -159,13 +103,37 @@ def _by_members(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | N
     return None
 
 
+def _by_telescoping(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None:
+    if not any(isinstance(x, Atom) and x.kind is Kind.SUM for x in deep_symbols(left, right)):
+        return None
+    chosen = by_pascal(left, right)
+    split = with_logarithms_split(*chosen)
+    normaliser = Normaliser(bench, left, right)
+    normal = [normaliser.normal(side) for side in split]
+    sides, ranges = aligned(*normal)
+    if (sides, split) == (normal, [left, right]):
+        return None
+    used = by("Pascal's rule" * (chosen != [left, right])) + by(
+        "lining up the sums" * (sides != normal)
+    )
+    if split != chosen:
+        used += by("splitting logarithms", "each factor under a logarithm to be positive")
+    support = _algebra(bench, sides[0], sign, sides[1])
+    nonempty = support and bench.requires(*ranges)
+    return support and nonempty and used + normaliser.support + support + nonempty
+
+
 def _means(*terms: Expr) -> list[Atom]:
     return [x for x in deep_symbols(*terms) if isinstance(x, Atom) and x.kind is Kind.EXPECTATION]
 
 
 def _as_one_expectation(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None:
     """`E_S E_z`, `E_{S,z}` and `E` are one operator, if together they cover all that is random."""
-    if any(x.binder.given for x in _means(left, right)):
+    binders = [x.binder for x in _means(left, right)]
+    has_two_laws = any(
+        a.index == b.index and not a.agrees_with(b) for a in binders for b in binders
+    )
+    if has_two_laws or any(binder.given for binder in binders):
         return None
     normaliser = Normaliser(bench, left, right, subscripts=False)
     sides = normaliser.normal(left), sign, normaliser.normal(right)
@@ -211,27 +179,20 @@ def _by_rule(
     difference = right - left
     for side, other in ((left, right), (right, left)):
         for atom in atoms(side):
-            if atom.kind not in _RULES or other.has(atom):
+            if atom.kind not in RULES or other.has(atom):
                 continue
-            needed = "==" if sign == "==" else _helpful_sign(difference, atom)
+            direction = sign if side is left else FLIPPED[sign]
+            needed = helpful_sign(side, direction, atom) or direction
             linear = linear_in(difference, [atom])
             target = -linear[1] / linear[0][atom] if linear and linear[0][atom] != 0 else None
             wanted = Wanted(atom, needed, other, target, bench)
-            for found in (found for rule in _RULES[atom.kind] for found in rule(wanted)):
+            for found in (found for rule in RULES[atom.kind] for found in rule(wanted)):
                 changed = side.xreplace({atom: found.value})
                 sides = (changed, right) if side is left else (left, changed)
                 if after := show(
                     bench, sides[0], sign, sides[1], depth if depth < 2 else depth - 1
                 ):
-                    step = relation(side, sign if side is left else FLIPPED[sign], changed)
-                    is_direct = sign == "==" or side == atom
-                    monotone = (
-                        Support()
-                        if is_direct
-                        else bench.holds(step, relation(atom, needed, found.value))
-                    )
-                    if is_direct and sign != "==" and needed != ("<=" if side is left else ">="):
-                        monotone = None
+                    monotone = carries(bench, side, direction, atom, needed, found.value)
                     yield monotone and found.support + after + monotone
     yield from _triangle(bench, left, sign, right, depth)
 
@@ -250,13 +211,3 @@ def _triangle(
                 relation(left, sign, changed), relation(size, sign, value)
             )
             yield after and monotone and by("the triangle inequality") + after + monotone
-
-
-def _helpful_sign(difference: Expr, atom: Atom) -> str:
-    """Which bound on the atom would help, judged at one point. The step is proved afterwards."""
-    point = dict.fromkeys(difference.free_symbols, sympy.Float(0.4))
-    try:
-        change = difference.xreplace(point | {atom: sympy.Float(0.41)}) - difference.xreplace(point)
-        return ">=" if complex(change).real > 0 else "<="
-    except (TypeError, ValueError, OverflowError):
-        return "<="

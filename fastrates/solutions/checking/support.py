@@ -12,6 +12,19 @@ from fastrates.solutions.text.facts import Fact
 Extra: TypeAlias = Fact | Boolean
 
 
+class Need(str):
+    """A need that is a formula. If it is another line, `links` are the links that claim it."""
+
+    statement: Boolean
+    links: range
+
+    @staticmethod
+    def of(statement: Boolean, source: str = "", links: range = range(0), text: str = "") -> "Need":
+        need = Need((text or to_text(statement)) + (f" ({source})" if source else ""))
+        need.statement, need.links = statement, links
+        return need
+
+
 @dataclass(frozen=True)
 class Support:
     """The rules that give a statement, and what they need that the text does not say."""
@@ -28,10 +41,12 @@ def by(rule: str, *needs: str) -> Support:
     return Support((rule,), needs)
 
 
-def cited(extra: Extra) -> str:
+def cited(extra: Extra) -> Need:
     if not isinstance(extra, Fact):
-        return to_text(extra)
-    return f"{extra} (line {extra.place.line})" if extra.place else str(extra)
+        return Need.of(extra)
+    links = range(0) if extra.step is None else range(extra.step, extra.step + 1)
+    source = f"line {extra.place.line}" if extra.place else ""
+    return Need.of(extra.relation, source, links, text=str(extra))
 
 
 def naming(extras: list[Extra]) -> Support:

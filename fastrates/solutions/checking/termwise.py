@@ -119,10 +119,15 @@ def _factor_share(
 
 
 def _of_each_term(bench: Bench, total: Atom, low: Expr, sign: str, high: Expr) -> Support | None:
-    """What a bound on a sum or a product of probabilities or means needs of each."""
+    """What a bound on a sum or a product needs of each probability, mean or norm in it."""
     term, scale = total.body, (high - low).coeff(total.body)
-    is_moment = isinstance(term, Atom) and term.kind in MOMENTS
-    if not is_moment or total.kind not in (Kind.SUM, Kind.PRODUCT) or scale == 0:
+    base = term.base if term.is_Pow and term.exp == 2 else term
+    is_moment = isinstance(base, Atom) and base.kind in MOMENTS
+    size = total.binder.size
+    # Of other terms, only a bound that has their number as a factor says that it treats all alike.
+    is_counted = size is not None and size.is_Symbol and not (high - low).has(size)
+    is_bounded = isinstance(base, Atom) and is_counted and expanded(high - low - scale * term) != 0
+    if not (is_moment or is_bounded) or total.kind not in (Kind.SUM, Kind.PRODUCT) or scale == 0:
         return None
     is_smaller = scale.could_extract_minus_sign()
     if not is_smaller and sign != "==" and total.binder.low is None:

@@ -133,6 +133,8 @@ def _markdown(text: str, start: Place) -> Iterator[Token]:
         elif block.type == "fence":
             lines[first:last] = [""] * (last - first)
     text = re.sub(r"\$`([^`$\n]+)`\$", r"$\1$", "\n".join(lines))
+    if not re.search(r"(?<!\$)\$(?!\$)", text):
+        text = "\n".join(map(_as_in_kramdown, text.split("\n")))
     text = re.sub(r"(?<!\\)\\([_*])", r"\1", text)
     text = re.sub(r"\\\\([()\[\]])(?![\d.-]+ ?[a-z]{2}\])", _unescaped(text), text)
     text = re.sub(r"^\s?%+\s*fastrates:(.*)", r"<!--fastrates:\1-->", text, flags=re.MULTILINE)
@@ -145,6 +147,13 @@ def _markdown(text: str, start: Place) -> Iterator[Token]:
         place, position = place._replace(line=place.line + found[0].count("\n")), found.end()
     yield from tokenize(text[position:], place, latex=False)
     yield Token.at(PARAGRAPH, place)
+
+
+def _as_in_kramdown(line: str) -> str:
+    """A blog that has no single `$` writes `$$` inside a sentence for inline mathematics."""
+    parts = line.split("$$")
+    is_inline = len(parts) % 2 and any(re.search(r"\w\w", words) for words in parts[2::2])
+    return "$".join(parts) if is_inline and "$$$$" not in line else line
 
 
 def _unescaped(text: str) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fastrates.solutions.reading.brackets import Group, Node, Nodes, Words, braced, depth, matched
+from fastrates.solutions.reading.habits import respelled
 from fastrates.solutions.reading.passages import Formula, Passage, environment_body, passages
 from fastrates.solutions.reading.tokens import (
     BULLET,
@@ -38,7 +39,7 @@ GAP = r"\quad"
 # Marks a term whose printed form and source disagree, as `2{a + b}` does.
 DOUBT = r"\ doubt"
 
-_SIZES = re.compile(r"\\(m?left|m?right|middle|qty|[bB]igg?[lrm]?)")
+_SIZES = re.compile(r"\\(m?left|m?right|middle|qty|[lr]|[bB]igg?[lrm]?)")
 _THIN = {"\\ ", r"\,", r"\;", r"\:", r"\>", "~", r"\enspace", r"\thinspace", r"\space"}
 _SILENT = {" ", "$", PARAGRAPH, BULLET, "\N{ZERO WIDTH SPACE}", r"\!", r"\/"} | set(
     r"""\displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \qedhere \qed
@@ -52,14 +53,18 @@ _TRANSPARENT = set(
 )
 _UPRIGHT = set(r"\mathrm \mathsf \mathit \mathtt \operatorname".split())
 _TEXT = set(
-    r"\text \textrm \textit \textbf \textsf \textsc \textnormal \textup \mbox \hbox".split()
+    r"\text \textrm \textit \textbf \textsf \textsc \textnormal \textup \textmd \mbox \hbox".split()
 )
 _REMARKS = set(r"\tag \footnote \intertext \shortintertext \eqref \ref".split())
 _ARITY = {r"\frac": 2, r"\binom": 2, "^": 1, "_": 1} | dict.fromkeys(ACCENTS | FONTS, 1)
 _ROWS = re.compile(r"(split|aligned|alignedat|gathered|multlined|array|align|eqnarray|equation)\*?")
 _BARE_NAMES = re.compile(r"sqrt|exp|log|ln|max|min|sup|inf")
+# Shorthands that a chapter's own preamble has usually defined.
+_IN_A_FONT = re.compile(r"\\(?:(?:c|cal|mc)([A-Z])|([A-Z])cal|bb(?P<bold>[A-Z]))")
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")  # words that are typed straight into a formula
-_FENCES = {r"\abs": "|", r"\norm": r"\|"}  # as the physics package and most preambles have them
+# As the physics package and most preambles have them.
+_FENCES = {r"\abs": "|", r"\card": "|", r"\norm": r"\|", r"\ceil": r"\lceil", r"\floor": r"\lfloor"}
+_FENCES |= dict.fromkeys((r"\paren", r"\parens", r"\bracks", r"\brackets"), "(")
 _SIGNS = {*OPERATORS, *RELATIONS, *ARROWS}
 
 
@@ -128,7 +133,7 @@ def _skip_column_specification(stream: Stream, environment: str) -> None:
 def _pieces(tokens: list[Token], level: int) -> list[Piece]:
     if level > MAX_NESTING:
         raise TooLargeError(_TOO_DEEP)
-    stream = Stream(_respelled(tokens))
+    stream = Stream(_in_usual_signs(tokens))
     found: list[Piece] = []
     thin = 0
     for token in stream:
@@ -138,6 +143,7 @@ def _pieces(tokens: list[Token], level: int) -> list[Piece]:
         elif not (token in _SILENT or token.startswith(DIRECTIVE)):
             thin = 0
             found += _from_token(token, stream, found, level + 1)
+    found = respelled(found)
     for infix, command in ((r"\over", r"\frac"), (r"\choose", r"\binom")):
         if infix in found:
             at = found.index(infix)
@@ -145,7 +151,7 @@ def _pieces(tokens: list[Token], level: int) -> list[Piece]:
     return found
 
 
-def _respelled(tokens: list[Token]) -> list[Token]:
+def _in_usual_signs(tokens: list[Token]) -> list[Token]:
     """Give each sign one spelling, and a function typed without it its backslash."""
     shape = "".join(token if len(token) == 1 else "\0" for token in tokens)
     pairs = {"<=>": r"\iff", "<=": r"\le", ">=": r"\ge", "=>": r"\implies", "==": "="}
@@ -179,8 +185,12 @@ def _from_token(token: Token, stream: Stream, before: list[Piece], level: int) -
         return [Remark((words,))]
     if token.isalpha():
         return [_letter_or_function(token, stream)]
+    if font := _IN_A_FONT.fullmatch(token):
+        return [r"\mathbb" if font["bold"] else r"\mathcal", braced(filter(None, font.groups()))]
     if token in _FENCES and stream.peek() == "{":
-        return [Group(_FENCES[token], argument().items, _FENCES[token])]
+        return [
+            Group(_FENCES[token], argument().items, BRACKETS.get(_FENCES[token], _FENCES[token]))
+        ]
     if _SIZES.fullmatch(token):
         if not stream.take(".") and token.endswith(("left", "right")):
             for angle, bracket in (("<", r"\langle"), (">", r"\rangle")):
@@ -188,7 +198,9 @@ def _from_token(token: Token, stream: Stream, before: list[Piece], level: int) -
                     return [bracket]
         return []
     if token in _ARITY:
-        return [token, *(argument() for _ in range(_ARITY[token]))]
+        arguments = [argument() for _ in range(_ARITY[token])]
+        is_idle = token in FONTS and set(arguments[0].items) <= FUNCTIONS | BIG_OPERATORS
+        return list(arguments[0].items) if is_idle else [token, *arguments]
     if token == r"\sqrt":
         degree = stream.option()
         root = [Group("[", as_nodes(_pieces(degree, level)), "]")] if degree else []
@@ -279,6 +291,7 @@ def _stacked(token: Token, label: list[Token], base: list[Piece], level: int) ->
 
 def _worded(command: Token, content: list[Token], level: int) -> list[Piece]:
     text = "".join(content).strip()
+    text = re.sub(r"^arg(\\[,;! ]|\s)*\\?(min|max)$", r"arg\2", text)
     if "\\" + text in FUNCTIONS | BIG_OPERATORS and command not in _REMARKS:
         return [Token.at("\\" + text, command.place)]
     if command in _UPRIGHT and not re.fullmatch(r"[A-Za-z][-A-Za-z .]+", text):

@@ -36,6 +36,8 @@ SYNONYMS = _spellings(
         r"\}": r"\rbrace",
         "[": r"\lbrack",
         "]": r"\rbrack",
+        r"\langle": r"\lang ⟨",
+        r"\rangle": r"\rang ⟩",
         r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
         r"\binom": r"\dbinom \tbinom",
         r"\hat": r"\widehat",
@@ -93,4 +95,14 @@ GREEK = {
 ACCENTS = {r"\hat", r"\bar", r"\tilde", r"\check", r"\dot", r"\underline"}
 FONTS = {r"\mathbb", r"\mathcal", r"\mathfrak", r"\mathbf"}
 FUNCTIONS = {"\\" + name for name in "log ln lg exp sqrt cosh sinh tanh".split()}
-BIG_OPERATORS = {"\\" + name for name in "sum prod int sup inf max min lim limsup liminf".split()}
+BIG_OPERATORS = {
+    "\\" + name for name in "sum prod int sup inf max min argmin argmax lim limsup liminf".split()
+}
+# What means something here or in LaTeX. Any other command is the author's own.
+COMMANDS = {*SYNONYMS.values(), *RELATIONS, *ARROWS, *OPERATORS, *BRACKETS, *BRACKETS.values()}
+COMMANDS |= GREEK | ACCENTS | FONTS | FUNCTIONS | BIG_OPERATORS
+COMMANDS |= set(
+    r"""\over \choose \mid \P \sin \cos \tan \arg \nabla \partial \prime \dagger \circ \emptyset
+    \varnothing \setminus \backslash \bigcup \bigcap \bigvee \bigwedge \oplus \otimes \odot \bullet
+    \complement \mod \bmod \pmod \div \iint \oint""".split()
+)

@@ -4,7 +4,7 @@ An event is a SymPy statement. One that is only named, or that has a quantifier,
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Self
@@ -31,6 +31,7 @@ class Kind(Enum):
     INTEGRAL = auto()
     SUPREMUM = auto()
     INFIMUM = auto()
+    MINIMISER = auto()  # an argmax is the argmin of minus its body
     SOME = auto()
     EVERY = auto()
 
@@ -49,6 +50,7 @@ _PRINTED = {
     Kind.INTEGRAL: "int",
     Kind.SUPREMUM: "sup",
     Kind.INFIMUM: "inf",
+    Kind.MINIMISER: "argmin",
     Kind.SOME: "some",
     Kind.EVERY: "every",
 }
@@ -116,14 +118,19 @@ def bound(kind: Kind, binder: Binder, body: Basic) -> Atom:
     return atom
 
 
+def is_named(atom: Atom) -> bool:
+    """Whether it is only a name, such as `R(h)`, with no operator to look under."""
+    return atom.kind in (Kind.OPAQUE, Kind.MAGNITUDE)
+
+
 def occurs(atom: Atom) -> Boolean:
     return Gt(atom, 0, evaluate=False)
 
 
 def named_by(event: Basic) -> Atom | None:
     """The atom of an event that `occurs` made."""
-    is_named = isinstance(event, Gt) and event.rhs is S.Zero and isinstance(event.lhs, Atom)
-    marked = is_named and (event.lhs.kind in (Kind.SOME, Kind.EVERY) or event.lhs.name[0] == "{")
+    is_tested = isinstance(event, Gt) and event.rhs is S.Zero and isinstance(event.lhs, Atom)
+    marked = is_tested and (event.lhs.kind in (Kind.SOME, Kind.EVERY) or event.lhs.name[0] == "{")
     return event.lhs if marked else None
 
 
@@ -178,22 +185,11 @@ def letters(term: Basic) -> frozenset[str]:
     return frozenset(found)
 
 
-def renamed(term: Basic, index: str, new: str) -> Basic | None:
-    """The term with another letter or name for an index, unless that might change its meaning."""
-    spelled = re.escape(index) if len(index) == 1 else rf"\\?{re.escape(index)}"
-    alone = re.compile(rf"(?<![A-Za-z\\])(?<![a-z]\{{){spelled}(?![A-Za-z]|\^\{{[*\\]|_)")
-    values = {}
-    for x in term.free_symbols:
-        if index not in letters(x):
-            continue
-        name = alone.sub(lambda _: new, x.name)
-        if not isinstance(x, Atom):
-            values[x] = Symbol(name) if name != x.name and new.isalnum() else None
-        elif x.kind in (Kind.OPAQUE, Kind.MAGNITUDE):
-            mentioned = x.letters - {index} | set(re.findall(r"(?<=\\)[A-Za-z]+|[A-Za-z]", new))
-            values[x] = opaque(name, mentioned, x.kind) if name != x.name else None
-        else:
-            clashes = x.binder.letters & {index, new} or index in x.binder.outer
-            body = None if clashes else renamed(x.body, index, new)
-            values[x] = None if body is None else bound(x.kind, x.binder, body)
-    return None if None in values.values() else term.xreplace(values)
+def replaced_within(term: Basic, values: Mapping[Basic, Expr]) -> Basic:
+    """Substitute, also under operators."""
+    inner = {
+        x: bound(x.kind, x.binder, replaced_within(x.body, values))
+        for x in atoms(term)
+        if x not in values and not deep_symbols(x.body).isdisjoint(values)
+    }
+    return term.xreplace(inner | dict(values))

@@ -1,5 +1,6 @@
 r"""What `\sum`, `\sup` and their kind range over, and how far to the right they reach."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -11,7 +12,6 @@ from fastrates.solutions.reading.brackets import (
     Group,
     Node,
     Nodes,
-    Words,
     braced,
     inside,
     is_group,
@@ -30,7 +30,11 @@ OPERATORS: dict[Node, Kind] = {
     r"\max": Kind.SUPREMUM,
     r"\inf": Kind.INFIMUM,
     r"\min": Kind.INFIMUM,
+    r"\argmin": Kind.MINIMISER,
+    r"\argmax": Kind.MINIMISER,
 }
+
+_D = re.compile(r"d|\\text\{d\}|\\([dsur]?d|diff?)")
 
 Value = Callable[[Nodes], Expr]
 
@@ -90,7 +94,7 @@ def _limits(below: Nodes, sign: str, rest: Nodes, above: Nodes) -> tuple[Nodes, 
 
 def differential(body: Nodes) -> tuple[Nodes, Nodes] | None:
     """The variable of a closing `dt`, and the integrand before it."""
-    if len(body) < 2 or body[-2] not in ("d", Words("d")) or not is_letter(body[-1]):
+    if len(body) < 2 or not _D.fullmatch(latex(body[-2:-1])) or not is_letter(body[-1]):
         return None
     integrand = body[:-2]
     return body[-1:], integrand[:-1] if integrand[-1:] == (r"\cdot",) else integrand

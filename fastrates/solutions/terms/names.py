@@ -127,6 +127,13 @@ def lone_name(nodes: Sequence[Node]) -> Name | None:
     return found[0] if found and found[1] == len(nodes) and not found[0].power else None
 
 
+def call_end(nodes: Sequence[Node], at: int) -> int:
+    """Where a name and its bracketed arguments end, or 0 if no call starts at `at`."""
+    found = name_at(nodes, at)
+    is_call = found and found[1] < len(nodes) and is_group(nodes[found[1]], "(")
+    return found[1] + 1 if found and is_call and not found[0].power else 0
+
+
 def letters_in(nodes: Sequence[Node]) -> frozenset[str]:
     return frozenset(_letter_name(leaf) for leaf in leaves(nodes) if is_letter(leaf))
 

@@ -14,6 +14,8 @@ from fastrates.solutions.reading.brackets import (
     inside,
     is_group,
     latex,
+    leaves,
+    split,
 )
 from fastrates.solutions.reading.typesetting import DOUBT
 from fastrates.solutions.terms.atoms import Binder, Kind, bound, opaque
@@ -21,9 +23,11 @@ from fastrates.solutions.terms.binders import OPERATORS, Value, binder
 from fastrates.solutions.terms.events import conditioned, event
 from fastrates.solutions.terms.names import (
     Name,
+    call_end,
     letters_in,
     lone_name,
     name_at,
+    scripts,
     symbol_of,
     takes_arguments,
 )
@@ -34,11 +38,15 @@ _MEASURE = re.compile(r"P|\\mathcal\{[DP]\}|D")
 _EXPECTATION = re.compile(r"\\E|\\math(bb|bf)\{E\}|\\text\{E\}")
 _VARIANCE = re.compile(r"\\Var|\\mathbb\{V\}|\\text\{[Vv]ar\}")
 INDICATOR = re.compile(r"\\math(bb|bf)\{[1I]\}")
-_NEVER_NEGATIVE = re.compile(r"\\text\{(KL|VC|VCdim|err|error)\}")
+_NEVER_NEGATIVE = re.compile(r"\\text\{(KL|VC|VCdim|err|error|Err)\}")
 _ORDERS = {"O": "O", "o": "o", r"\Omega": "Omega", r"\Theta": "Theta", r"\tilde{O}": "soft O"}
 _SAMPLE = re.compile(r"\\mathcal\{D\}|[DSXx]|\\sigma")
 _SET = re.compile(r"(\\mathcal\{[A-Z]\}|[A-CF-HS])(_.*|\^\{\\prime\})?")
-_GROWTH = re.compile(r"(\\(Pi|Gamma|Delta|tau)|m)_\{(\\mathcal\{[CFGH]\}|[CFGH])\}")
+_SET_OF_VALUES = re.compile(r"\\mathcal\{[CFGH]\}|\\\{.*(,|\\colon|\\mid)")
+_CLASS = r"(\\mathcal\{[CFGH]\}|[CFGH])(_\{.*\})?"
+_COUNTER = r"\\(Pi|Gamma|Delta|tau)|[mGSs]|\\mathcal\{[GS]\}|\\text\{growth\}"
+_GROWTH = re.compile(rf"({_COUNTER})_\{{{_CLASS}\}}")
+_GROWTH_OF_A_CLASS = re.compile(rf"({_COUNTER})\({_CLASS}")
 _EVENT = re.compile(r"[<>=]|\\(le|ge|ne|in|(big)?c[au]p|colon)(?![a-z])|\\text")
 
 
@@ -50,6 +58,9 @@ def statistic(name: Name, bracketed: Nodes, value: Value) -> Expr | None:
         return bound(
             Kind.GROWTH, Binder(domain=name.key, outer=letters_in(name.below)), value(bracketed)
         )
+    parts = split(bracketed, ",")
+    if len(parts) == 2 and _GROWTH_OF_A_CLASS.fullmatch(f"{name.key}({latex(parts[0])}"):
+        return statistic(Name(name.base, parts[0]), parts[1], value)
     items, given = conditioned(bracketed)
     if _VARIANCE.fullmatch(name.stem) and not name.power:
         return bound(Kind.VARIANCE, _given(binder(name.below, (), value), given), value(items))
@@ -76,21 +87,52 @@ def inner_product(left: Nodes, right: Nodes, value: Value) -> Expr:
 
 
 def transposed_pair(nodes: Nodes) -> tuple[Nodes, Nodes] | None:
-    """The two vectors of `u^T v`. A capital may be a matrix, so there must be none."""
-    if found := name_at(nodes, 0):
+    r"""The two vectors of `u^T v`, or of `u \cdot v` in bold. A capital may be a matrix."""
+    found, end = name_at(nodes, 0), _vector_end(nodes)
+    if found and found[0].power:
         left, power, rest = found[0].nodes, found[0].power, nodes[found[1] :]
-    elif is_group(nodes[0], "(") and nodes[1:2] == ("^",):
-        left, power, rest = inside(nodes[0]), inside(nodes[2]), nodes[3:]
+    elif end and nodes[end : end + 1] == ("^",):
+        left, power, rest = nodes[:end], inside(nodes[end + 1]), nodes[end + 2 :]
+    elif end and nodes[end : end + 1] == (r"\cdot",):
+        left, rest = nodes[:end], nodes[end + 1 :]
+        power = ("T",) if all(r"\mathbf" in leaves(side) for side in (left, rest)) else ()
     else:
         return None
     if power[:1] == ("*",):  # `w^{*T}`
         left, power = (*left, "^", braced("*")), power[1:]
-    if power not in (("T",), (r"\top",)):
+    is_time = len(rest) == 1 and re.fullmatch(r"\(\w([-+]\d+)?\)", latex(rest))  # `w^T(t - 1)`
+    if power not in (("T",), (r"\top",)) or is_time or not rest or _vector_end(rest) != len(rest):
         return None
-    is_sum = len(rest) == 1 and is_group(rest[0], "(") and not takes_arguments(inside(rest[0]))
-    is_call = is_sum and re.search(r"[-+]\d+$", latex(inside(rest[0])))  # `w^T(t - 1)`
-    is_plain = not is_call and not any(x[0].isupper() for x in letters_in((*left, *rest)))
-    return (left, rest) if is_plain and (is_sum or lone_name(rest)) else None
+    return None if _has_a_matrix(left) or _has_a_matrix(rest) else (left, rest)
+
+
+def _vector_end(nodes: Nodes) -> int:
+    """Where a name, a call, a gradient or a bracket ends, or 0 if none starts the nodes."""
+    if nodes[:1] == (r"\nabla",):
+        return call_end(nodes, scripts(nodes, 1)[2])
+    if is_group(nodes[0], "("):
+        return 1
+    found = name_at(nodes, 0)
+    if found is None or found[0].power:
+        return 0
+    end = call_end(nodes, 0)
+    return end if end and takes_arguments(inside(nodes[end - 1])) else found[1]
+
+
+def _has_a_matrix(nodes: Nodes) -> bool:
+    """Whether a capital stands as a factor, and not as a subscript or the name of a function."""
+    at = 0
+    while at < len(nodes):
+        if found := name_at(nodes, at):
+            is_call = call_end(nodes, at) and takes_arguments(inside(nodes[found[1]]))
+            if not is_call and any(x[0].isupper() for x in letters_in(found[0].base)):
+                return True
+            at = found[1] + bool(is_call)
+        elif isinstance(node := nodes[at], Group) and _has_a_matrix(node.items):
+            return True
+        else:
+            at += 1
+    return False
 
 
 def growth_function(nodes: Nodes, value: Value) -> Expr | None:
@@ -134,6 +176,11 @@ def _given(under: Binder, given: Nodes) -> Binder:
 def cardinality(items: Nodes) -> Expr | None:
     """The size of a set, if the name between two bars is usually that of one."""
     name = lone_name(items)
+    if name is None and (
+        items[:1] == (r"\mathcal",) or (len(items) == 1 and is_group(items[0], r"\{"))
+    ):
+        is_set = not {"+", "-"} & set(items) and _SET_OF_VALUES.match(latex(items))
+        return unknown(("|", *items, "|"), Kind.MAGNITUDE) if is_set else None
     if name is None or not _SET.fullmatch(name.key):
         return None
     size = symbol_of(f"|{name.key}|")

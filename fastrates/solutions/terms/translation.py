@@ -38,6 +38,7 @@ from fastrates.solutions.terms.closed_forms import closed_form
 from fastrates.solutions.terms.expansion import as_written, definedness, real
 from fastrates.solutions.terms.names import (
     Name,
+    call_end,
     letters_in,
     name_at,
     scripts,
@@ -145,6 +146,8 @@ class _Translator:
         return f" v_{{{self.placeholders.setdefault(value, len(self.placeholders))}}} "
 
     def _sum(self, nodes: Nodes) -> str:
+        if nodes[-1:] in ((")",), ("]",), ("?",)):  # a bracket too many
+            nodes, self.certain = nodes[:-1], False
         nodes = without_dots(_without_thousands(nodes))
         if not nodes:
             raise UnreadableError("a side is empty")
@@ -195,6 +198,8 @@ class _Translator:
             return f"{node}{''.join(written)} ", end
         if node in OPERATORS:
             return self._operator(nodes, at)
+        if node == r"\nabla" and (end := call_end(nodes, scripts(nodes, at + 1)[2])):
+            return self._placed(unknown(nodes[at:end])), end
         if found := name_at(nodes, at):
             return self._named(nodes, *found)
         if node in (DOUBT, "*"):
@@ -263,7 +268,7 @@ class _Translator:
         listed = split(inside(body[0]), ",") if body and is_group(body[0], "(", r"\{", "[") else []
         if command in (r"\max", r"\min") and not below and len(listed) > 1:
             return f"{command}({','.join(map(self._sum, listed))})", start + 1
-        if not body or Words("arg") in nodes[:at] or latex(nodes[:at]).endswith("arg"):
+        if not body or latex(nodes[:at]).endswith(("arg", "arg}")):
             raise UnreadableError
         if kind is Kind.INTEGRAL:
             if (found := differential(body)) is None:
@@ -279,7 +284,7 @@ class _Translator:
                 under = replace(under, size=under.high - under.low)
         else:
             under = binder(below, above, self.value)
-        value = self.value(body or ("1",))
+        value = self.value(body or ("1",)) * (-1 if command == r"\argmax" else 1)
         if closed := closed_form(kind, under, value):
             self.conditions += closed.conditions
             return self._placed(closed.value), len(nodes)
@@ -306,7 +311,11 @@ class _Translator:
         if bracket and not name.power and not self.usage.is_factor(name, bracket.items):
             self.certain &= bool(letters_in(name.base) & letters_in(bracket.items))
         is_word = isinstance(name.base[0], Words) and name.stem != r"\text{e}"
-        if following is not None and (is_word or r"\mathbf" in name.base) and following != "/":
+        if (
+            following is not None
+            and (is_word or _is_bold_product(name, nodes[end:]))
+            and following != "/"
+        ):
             raise UnreadableError
         if name.power == ("-", "1") and name.stem.lstrip("\\")[0].isupper() and following:
             raise UnreadableError
@@ -314,6 +323,14 @@ class _Translator:
         if name.key in ("e", r"\text{e}", r"\pi"):
             return (r" \pi " if name.key == r"\pi" else " e") + power + " ", end
         return self._placed(name.symbol or unknown(name.nodes)) + power, end
+
+
+def _is_bold_product(name: Name, rest: Nodes) -> bool:
+    """A bold letter commutes with numbers, but not with what else is bold or a capital."""
+    has_capital = any(x[0].isupper() for x in letters_in((*name.base, *rest)))
+    return r"\mathbf" in name.base and (
+        has_capital or r"\mathbf" in leaves(rest) or bool(name.power)
+    )
 
 
 def _has_base(nodes: Nodes, at: int) -> bool:

@@ -17,8 +17,8 @@ from fastrates.solutions.text.facts import Fact, Shape
 
 MAX_FACTS = 24  # for one link
 _REMEMBERED = 10  # for one symbol: so many open facts, and so many doubts
-_STATES_A_PROBLEM = re.compile(r"th[emor]*|lem\w*|prop\w*|cor\w*|claim|prob\w*|question|exercise")
-_ANSWERS = re.compile(r"proof|sol\w*|answer")
+STATES_A_PROBLEM = re.compile(r"th[emor]*|lem\w*|prop\w*|cor\w*|claim|prob\w*|question|exercise")
+ANSWERS = re.compile(r"proof|sol\w*|answer")
 
 
 @dataclass(eq=False)
@@ -79,14 +79,14 @@ class Ledger:
                 self._nested.pop().is_open = False
             self._nested.append(Scope("item"))
         elif border.kind == "begin" and border.name != "document":
-            resumed = self._problem if _ANSWERS.fullmatch(border.name) else None
+            resumed = self._problem if ANSWERS.fullmatch(border.name) else None
             scope = resumed or Scope("begin")
             scope.name, scope.is_open = border.name, True
             self._nested.append(scope)
         elif border.kind == "end":
             ended = self._close(lambda s: s.kind == "begin" and s.name == border.name)
-            if _STATES_A_PROBLEM.fullmatch(border.name) or _ANSWERS.fullmatch(border.name):
-                self._problem = ended if _STATES_A_PROBLEM.fullmatch(border.name) else None
+            if STATES_A_PROBLEM.fullmatch(border.name) or ANSWERS.fullmatch(border.name):
+                self._problem = ended if STATES_A_PROBLEM.fullmatch(border.name) else None
         del self._nested[:-50]
 
     def _close(self, matches: Callable[[Scope], bool], outermost: bool = False) -> Scope | None:

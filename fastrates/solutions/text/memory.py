@@ -2,25 +2,25 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from sympy import Symbol
 from sympy.logic.boolalg import Boolean
 
 from fastrates.solutions.reading.brackets import Nodes
 from fastrates.solutions.reading.chains import Statement
 from fastrates.solutions.reading.passages import Break, Directive
-from fastrates.solutions.terms.atoms import Kind, atoms
+from fastrates.solutions.terms.atoms import atoms
 from fastrates.solutions.terms.names import lone_name, names_in
 from fastrates.solutions.terms.translation import UnreadableError, read_side
 from fastrates.solutions.terms.usage import Usage
 from fastrates.solutions.text.definitions import Definition, Definitions, defined_by
 from fastrates.solutions.text.facts import Fact, described, facts_in, subjects
 from fastrates.solutions.text.given import from_directive
-from fastrates.solutions.text.instances import UniformBounds
 from fastrates.solutions.text.ledger import Entry, Ledger, Scope
+from fastrates.solutions.text.lines import Line, is_uniform, of_a_minimiser
+from fastrates.solutions.text.outline import Outline
 from fastrates.solutions.text.roles import DEFINING, Role
 from fastrates.solutions.text.scopes import entry_for
 from fastrates.solutions.text.sentences import Mention, Mood, Sentence
@@ -30,7 +30,6 @@ MAX_WORDS = 1000  # characters of a sentence that a step keeps
 _LOOKAHEAD = 2  # sentences after a link in which its conditions may still be given
 _MAX_RECENT_STEPS = 200
 _MAX_DOUBTS = 40
-_MAX_TAIL_BOUNDS = 3
 _INDUCTION_SPAN = 40  # sentences from a mention of induction to the end of its step
 _INDUCTION = re.compile(
     r"\binduct(ion|ive(ly)?)\b(?! bias)|\bbase cases?\b|\bby (hand|inspection)|归纳"
@@ -47,14 +46,14 @@ class Memory:
 
     def __init__(self, given: Iterable[Fact]) -> None:
         self.functions: set[str] = set()
+        self.lines: list[Line] = []
         self.words = ""  # of the current sentence
         self._ledger, self._definitions = Ledger(list(given)), Definitions()
         self._recent: deque[Step] = deque(maxlen=_MAX_RECENT_STEPS)
-        self._tail_bounds: deque[Fact] = deque(maxlen=_MAX_TAIL_BOUNDS)
         self._scope, self._count = Scope("sentence"), 0
         self._earlier_words, self._independence, self._binary = "", False, False
         self._induction_ends = 0
-        self._uniform, self._in_full = UniformBounds(), ""
+        self._outline, self._links_read, self._uniform = Outline(), 0, False
 
     @property
     def is_stipulating(self) -> bool:
@@ -68,6 +67,7 @@ class Memory:
 
     def cross(self, border: Break) -> None:
         self._ledger.cross(border)
+        self._outline.cross(border)
         if border.kind == "heading":
             self._recent.clear()
             self._independence = False
@@ -77,8 +77,9 @@ class Memory:
         self._scope, self._count = Scope("sentence"), self._count + 1
         self._earlier_words, self.words = self.words, sentence.words[:MAX_WORDS]
         self._independence |= bool(_INDEPENDENT.search(sentence.words))
-        self._in_full = sentence.in_full
-        self._binary |= bool(_BINARY.search(self._in_full))
+        self._uniform = is_uniform(sentence.in_full[:MAX_WORDS])
+        self._binary |= bool(_BINARY.search(sentence.in_full))
+        self._outline.begin(sentence.words)
         if _INDUCTION.search(sentence.words):
             self._induction_ends = self._count + _INDUCTION_SPAN
             for step in self._recent:
@@ -118,8 +119,13 @@ class Memory:
         scopes = (self._scope, self._ledger.paragraph, self._ledger.section, self._ledger.document)
         entry = entry_for(fact, mention, role, trailing, self.words, scopes)
         self._ledger.add(entry)
-        if mention.mood is not Mood.DENIED:
-            self._uniform.add(entry.fact, self._in_full)
+        if mention.mood not in (Mood.DENIED, Mood.GOAL):
+            is_set = (
+                mention.explains and mention.mood is not Mood.REASON and role is not Role.MENTION
+            )
+            stipulated = is_set or role is Role.HYPOTHESIS or self.is_stipulating
+            for said in (entry.fact, *of_a_minimiser(entry.fact)):
+                self._keep(said, range(0), stipulated)
         about = fact.symbols if fact.subject is None else {fact.subject}
         for step in self._recent:
             has_room = len(step.doubts) + len(step.sequel) < _MAX_DOUBTS
@@ -143,6 +149,8 @@ class Memory:
         step.sentence, step.nearby = self._count, self._earlier_words
         step.independence = self._independence or bool(_INDEPENDENT.search(step.words))
         step.by_induction = self._count < self._induction_ends
+        step.stating, step.proving = self._outline.stating, self._outline.proving
+        self._links_read = step.number + 1
         self._recent.append(step)
         symbols = set().union(*(claim.symbols for claim in step.claims))
         used: list[Definition] = []
@@ -154,15 +162,18 @@ class Memory:
                 symbols |= step.unfolded.symbols
             step.definitions = [replace(d, stated=d.stated and d.scope.is_open) for d in used]
         step.facts, step.doubts = self._ledger.about(symbols)
-        step.doubts += self._uniform.instances(symbols)
-        if Symbol("delta") in symbols:  # it may invert a tail bound that shares no atom with it
-            step.doubts += [fact for fact in reversed(self._tail_bounds) if fact not in step.doubts]
 
-    def claim(self, statement: Boolean, step: Step) -> None:
-        """Later links may rest on this one."""
-        if step.mood is not Mood.DENIED:
-            fact = Fact(statement, place=step.place, step=step.number, sentence=self._count)
+    def claim(self, statement: Boolean, steps: Sequence[Step]) -> None:
+        """Later links may rest on what one link, or a whole chain, has claimed."""
+        last = steps[-1]
+        if last.mood is Mood.DENIED:
+            return
+        fact = Fact(statement, place=last.place, step=last.number, sentence=self._count)
+        if len(steps) == 1 or atoms(statement):
             self._ledger.add(Entry(fact, self._scope, False, frozenset()))
-            self._uniform.add(fact, self._in_full)
-            if len(atoms(statement, kind=Kind.PROBABILITY)) == 1:
-                self._tail_bounds.append(fact)
+        if last.mood is not Mood.GOAL or self._outline.stating:
+            self._keep(fact, range(steps[0].number, last.number + 1), stipulated=False)
+
+    def _keep(self, fact: Fact, links: range, stipulated: bool) -> None:
+        stating = self._outline.stating
+        self.lines.append(Line(fact, self._links_read, links, stipulated, stating, self._uniform))

@@ -9,7 +9,6 @@ from fastrates.solutions.reading.chains import Chain, Sign, Statement, chains
 from fastrates.solutions.reading.passages import Break, Directive, Formula, Passage
 from fastrates.solutions.reading.typesetting import DOUBT, TooLargeError
 from fastrates.solutions.reading.vocabulary import STEPS
-from fastrates.solutions.terms.atoms import atoms
 from fastrates.solutions.terms.names import calls
 from fastrates.solutions.text.facts import (
     SIGNS,
@@ -48,6 +47,7 @@ class Narrative:
                 has_prose |= bool(re.search(r"\w\w", item.words))
                 modular |= bool(_MODULAR.search(item.in_full))
                 self._read(item)
+        self.lines = self._memory.lines
         for step in self.steps:
             step.has_prose, step.modular = has_prose, modular
 
@@ -144,7 +144,7 @@ class Narrative:
             if step.claims and step.sign in SIGNS:
                 claim = step.claims[0]
                 self._memory.claim(
-                    relation(claim.left.value, SIGNS[step.sign], claim.right.value), step
+                    relation(claim.left.value, SIGNS[step.sign], claim.right.value), [step]
                 )
         signs = {SIGNS.get(step.sign, "?").rstrip("=") for step in run} - {""}
         if (
@@ -155,10 +155,9 @@ class Narrative:
             and run[-1].claims
         ):
             ends = run[0].claims[0].left.value, run[-1].claims[0].right.value
-            if atoms(*ends):
-                self._memory.claim(
-                    relation(ends[0], f"{signs.pop()}=" if signs else "==", ends[1]), run[-1]
-                )
+            self._memory.claim(
+                relation(ends[0], f"{signs.pop()}=" if signs else "==", ends[1]), run
+            )
 
     def _arrows(self, chain: Chain, mention: Mention, guessed: bool) -> None:
         run: list[Step] = []
@@ -180,7 +179,7 @@ class Narrative:
                 self._links(Statement(after.sides[1:], after.signs[1:]), mention, guessed=True)
             premise = after
         if run and run[-1].claims:
-            self._memory.claim(run[-1].claims[0].right.value, run[-1])
+            self._memory.claim(run[-1].claims[0].right.value, run[-1:])
 
     def _step(self, sign: Sign, left: str, right: str, run: list[Step], mention: Mention) -> Step:
         words = f"{self._memory.words} {self._remarks(sign)}"

@@ -41,6 +41,10 @@ _GOVERNS = re.compile(
     r"|set(ting)?|tak(e|ing)|choos(e|ing)|s\.t\.?|satisf\w+|define|for( all| any| every)?|case"
     r"|event)( that)?[\s:]*$"
 )
+_OPENS_A_CONDITION = re.compile(
+    r"\b(if|suppose|assume)( that)?,? for (all|any|every|each)\b(?!.*\bthen\b)"
+)
+_CONCLUDES = re.compile(r"\b(then|hence|thus|therefore|implies)\b")
 _JOINER = re.compile(r"[\s,]*(and|or)[\s,]*")
 
 
@@ -131,6 +135,7 @@ def sentence(parts: Iterable[Passage]) -> Sentence:
     words = [" ".join(text.replace("*", " ").replace("n't", " not").split()) for text in words]
     mentions = []
     mood, cue, governed = Mood.PLAIN, "", False
+    is_open = False  # "if for all h," has been read, and its condition is still to come
     for formula, before, after in zip(formulas, words, words[1:], strict=False):
         if mood is Mood.DENIED and not _JOINER.fullmatch(before):
             mood = Mood.PLAIN
@@ -140,6 +145,11 @@ def sentence(parts: Iterable[Passage]) -> Sentence:
             if not far_denial and not (mood is Mood.GOAL and found[0] in ("have", "for")):
                 mood, cue = new, found[0]
         governed = bool(_GOVERNS.search(before) or (governed and _JOINER.fullmatch(before)))
+        is_open = bool(_OPENS_A_CONDITION.search(before)) or (
+            is_open and not _CONCLUDES.search(before)
+        )
+        if is_open and formula.environment:
+            mood, cue, governed, is_open = Mood.CASE, "if", True, False
         either = "or" in (before.strip(" ,"), after.strip(" ,"))
         mentions.append(
             Mention(formula, Mood.DENIED if either else mood, cue, governed, before, after)

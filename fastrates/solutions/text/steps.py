@@ -53,6 +53,8 @@ class Step:
     sequel: list[Fact] = field(default_factory=list)  # said after it, perhaps as its result
     sentence: int = 0
     nearby: str = ""  # the words of the sentences before and after
+    stating: int = 0  # the number of the theorem or problem that it is part of
+    proving: int = 0  # that of the one in whose proof it stands
     guessed: bool = False  # the layout does not settle what it joins, or that it is asserted
     independence: bool = False  # the text has said that the sample is independent
     by_induction: bool = False  # small values may have been dealt with as base cases

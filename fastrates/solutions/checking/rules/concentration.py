@@ -1,5 +1,6 @@
 """Tail bounds known by their form: Chernoff's, McDiarmid's, Bernstein's and the sub-Gaussian."""
 
+import re
 from collections.abc import Iterator
 
 import sympy
@@ -8,9 +9,12 @@ from sympy import Add, Expr, S, Symbol
 from derivations.notation import to_text
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
 from fastrates.solutions.checking.rules.probability import tail
+from fastrates.solutions.checking.rules.theorems import proved
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.terms.atoms import Kind, atoms, variables
 from fastrates.solutions.terms.expansion import expanded
+
+_SUB_GAUSSIAN = re.compile(r"sub-?gaussian")
 
 
 def relative_bounds(wanted: Wanted) -> Iterator[Bound]:
@@ -34,7 +38,8 @@ def relative_bounds(wanted: Wanted) -> Iterator[Bound]:
         if support := wanted.bench.requires(mean >= 0, *ranges):
             made = f"a sum of independent terms in [0, 1], with mean {to_text(mean)}"
             support += by("Chernoff's relative bound", f"{count.name} to be {made}")
-            yield Bound(sympy.exp(-mean * r**2 / (2 + r if is_upper else 2)), support)
+            name = "relative-chernoff-upper" if is_upper else "relative-chernoff"
+            yield Bound(proved(name, n=1, mu=mean, epsilon=r if is_upper else -r), support)
             yield Bound((sympy.exp(r) / factor**factor) ** mean, support)
 
 
@@ -65,6 +70,18 @@ def deviation_bounds(wanted: Wanted) -> Iterator[Bound]:
         yield Bound((1 + two_sided) * sympy.exp(-rate * level**2), support + positive)
 
 
+def sub_gaussian_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """`E exp(λX) <= exp(λ²v/2)`, where the words call X sub-Gaussian. The bound shows its v."""
+    body, target, rate = wanted.atom.body, wanted.target, Symbol("lambda")
+    is_meant = wanted.sign == "<=" and _SUB_GAUSSIAN.search(wanted.bench.words)
+    if not (is_meant and isinstance(body, sympy.exp) and isinstance(target, sympy.exp)):
+        return
+    variable, proxy = expanded(body.args[0] / rate), expanded(2 * target.args[0] / rate**2)
+    if not variable.has(rate) and not proxy.has(rate) and not proxy.could_extract_minus_sign():
+        need = f"{to_text(variable)} to be sub-Gaussian, with variance proxy {to_text(proxy)}"
+        yield Bound(target, by("the definition of a sub-Gaussian variable", need))
+
+
 def bernstein_bounds(wanted: Wanted) -> Iterator[Bound]:
     """Bernstein's tail and moment generating function. The bound shows its V and b."""
     atom, bench, body = wanted.atom, wanted.bench, wanted.atom.body
@@ -79,7 +96,8 @@ def bernstein_bounds(wanted: Wanted) -> Iterator[Bound]:
             two_sided = isinstance(total, sympy.Abs)
             support = _bernstein(total.args[0] if two_sided else total, parts[0], 3 * parts[1])
             if ranged := bench.requires(t >= 0):
-                yield Bound((1 + two_sided) * sympy.exp(exponents[0]), support + ranged)
+                value = proved("bernstein", n=1, epsilon=t, v=parts[0], G=3 * parts[1])
+                yield Bound((1 + two_sided) * value, support + ranged)
     elif isinstance(body, sympy.exp) and not (total := body.args[0] / rate).has(rate):
         # The exponent is λ²V/(2 - 2bλ/3).
         parts = _affine(rate**2 / (2 * exponents[0]), rate, sign=-1)

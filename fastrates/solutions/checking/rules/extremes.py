@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 import sympy
-from sympy import Basic, Expr, S, Symbol
+from sympy import Add, Basic, Expr, S, Symbol
 from sympy.logic.boolalg import Boolean
 
 from derivations.notation import to_text
-from fastrates.solutions.checking import conventions
-from fastrates.solutions.checking.linearity import EXTREMES, LINEAR
+from fastrates.solutions.checking import conventions, glossary
+from fastrates.solutions.checking.bench import Bench
+from fastrates.solutions.checking.linearity import EXTREMES, LINEAR, Normaliser
 from fastrates.solutions.checking.optima import stationary_points
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
 from fastrates.solutions.checking.support import Support, by
@@ -18,10 +19,11 @@ from fastrates.solutions.terms.atoms import (
     Kind,
     atoms,
     bound,
-    renamed,
+    is_named,
     variables,
 )
-from fastrates.solutions.terms.expansion import substituted
+from fastrates.solutions.terms.expansion import expanded, substituted
+from fastrates.solutions.terms.renaming import renamed
 from fastrates.solutions.text.facts import relation
 
 AT_A_MEMBER = "the definition of a supremum or an infimum"
@@ -89,11 +91,31 @@ def optimum_bounds(wanted: Wanted) -> Iterator[Bound]:
             yield Bound(value, sum(filter(None, supports), by(f"taking {x} = {to_text(point)}")))
 
 
-def at_members(left: Expr, right: Expr) -> tuple[list[Boolean], Support]:
+def minimiser_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """A minimiser stays put when its objective is shifted, or scaled by a positive number."""
+    atom, bench = wanted.atom, wanted.bench
+    for peer in wanted.others(Kind.MINIMISER):
+        normaliser = Normaliser(bench.under(atom), atom, peer)
+        own, other = (_moving(normaliser.normal(x.body), atom, bench) for x in (atom, peer))
+        if other == 0 or not peer.binder.agrees_with(atom.binder):
+            continue
+        first = Add.make_args(other)[0]
+        scales = (term / first for term in Add.make_args(own))
+        for scale in (x for x in scales if bench.is_constant(x, atom)):
+            if expanded(own - scale * other) == 0 and (positive := bench.requires(scale > 0)):
+                yield Bound(peer, by("keeping the minimiser") + normaliser.support + positive)
+
+
+def _moving(objective: Expr, minimiser: Atom, bench: Bench) -> Expr:
+    terms = Add.make_args(expanded(objective))
+    return Add(*(term for term in terms if not bench.is_constant(term, minimiser)))
+
+
+def at_members(left: Basic, right: Basic) -> tuple[list[Boolean], Support]:
     """What each supremum says of the members that a link names: `sup f(h) >= f(h^*)`."""
     lemmas, needs = [], []
     present = left.free_symbols | right.free_symbols
-    calls = (x for x in atoms(left, right) if x.kind in (Kind.OPAQUE, Kind.MAGNITUDE))
+    calls = (x for x in atoms(left, right) if is_named(x))
     arguments = {name for x in calls for name in re.findall(r"(?<=[(,])[^(),]+(?=[,)])", x.name)}
     for extreme in (x for x in atoms(left, right) if x.kind in EXTREMES and x.binder.index):
         index, body = extreme.binder.index, extreme.body
@@ -112,17 +134,13 @@ def at_members(left: Expr, right: Expr) -> tuple[list[Boolean], Support]:
 
 def at_minimiser(*terms: Basic) -> tuple[list[Boolean], Support]:
     """A learnt rule has the least empirical risk: `L_S(ĥ) <= L_S(h)`."""
-    risks = [
-        x
-        for x in atoms(*terms)
-        if x.kind in (Kind.OPAQUE, Kind.MAGNITUDE) and conventions.is_average(x)
-    ]
+    risks = [x for x in atoms(*terms) if is_named(x) and glossary.is_average(x)]
     for learnt in risks:
         risk, _, rule = learnt.name.removesuffix(")").partition("(")
         infima = [x for x in atoms(*terms, kind=Kind.INFIMUM) if x.body.is_Symbol]
         rivals = [x for x in risks if x != learnt and x.name.startswith(f"{risk}(")]
         rivals += [x for x in infima if x.body.name.startswith(f"{risk}(")]
-        if rivals and conventions.is_learnt(rule):
+        if rivals and glossary.is_learnt(rule):
             support = by("empirical risk minimisation", f"{rule} to minimise {risk}")
             return [relation(learnt, "<=", rival) for rival in rivals], support
     return [], Support()

@@ -1,7 +1,4 @@
-"""Hoeffding's inequality and Hoeffding's lemma, with their constants.
-
-For independent terms in an interval of length w, with sum S: P(S - E S >= t) <= exp(-2t²/(n w²)).
-"""
+"""Hoeffding's inequality and Hoeffding's lemma, with their constants."""
 
 import re
 from collections.abc import Iterator
@@ -11,14 +8,15 @@ import sympy
 from sympy import Add, Expr, S, Symbol
 
 from derivations.notation import to_text
-from fastrates.solutions.checking import conventions
+from fastrates.solutions.checking import conventions, glossary
 from fastrates.solutions.checking.bench import Bench
 from fastrates.solutions.checking.linearity import linear_in
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted, independence
 from fastrates.solutions.checking.rules.moments import centred
 from fastrates.solutions.checking.rules.probability import tail
+from fastrates.solutions.checking.rules.theorems import proved
 from fastrates.solutions.checking.support import Support, by
-from fastrates.solutions.terms.atoms import Atom, Kind, atoms, variables
+from fastrates.solutions.terms.atoms import Atom, Kind, atoms, is_named, variables
 from fastrates.solutions.terms.expansion import expanded
 from fastrates.solutions.text.facts import Shape
 
@@ -33,11 +31,23 @@ class Deviation:
     count: Expr
     excess: Expr
     sides: int
+    is_total: bool  # and not an average
     width: Expr | None  # of the terms' range, if the text states it
     support: Support
 
+    def justified(self, bench: Bench, width: Expr, stated: Support) -> Support:
+        """A function of the sample that is no average has the same tail, by McDiarmid."""
+        if not isinstance(self.statistic, Atom) or _is_statistic(self.statistic):
+            rule = by("Hoeffding's inequality", *independence(bench, "the terms"))
+            return rule + stated + self.support
+        change = to_text(width if self.is_total else width / self.count)
+        need = f"{self.statistic.name} to depend on {self.count} independent variables"
+        return by("McDiarmid's inequality", need, f"each to move it by at most {change}")
+
     def bound(self, width: Expr) -> Expr:
-        return self.sides * sympy.exp(-2 * self.excess**2 / (self.count * width**2))
+        return self.sides * proved(
+            "hoeffding", n=self.count, epsilon=self.excess / self.count, a=0, b=width
+        )
 
 
 def hoeffding_bounds(wanted: Wanted) -> Iterator[Bound]:
@@ -51,12 +61,11 @@ def hoeffding_bounds(wanted: Wanted) -> Iterator[Bound]:
         and (found := deviation(wanted.atom, wanted.other, bench))
         and (positive := bench.requires(sympy.Ge(found.excess, 0)))
     ):
-        support = by("Hoeffding's inequality", *independence(bench, "the terms"))
-        for width, stated in _widths(found.width, found.count, wanted.other):
-            yield Bound(found.bound(width), support + stated + found.support + positive)
+        for width, stated in widths(found.width, found.count, wanted.other):
+            yield Bound(found.bound(width), found.justified(bench, width, stated) + positive)
 
 
-def _widths(stated: Expr | None, count: Expr, other: Expr) -> Iterator[tuple[Expr, Support]]:
+def widths(stated: Expr | None, count: Expr, other: Expr) -> Iterator[tuple[Expr, Support]]:
     """The stated length of the range, or those that the bound suggests."""
     for total in atoms(other, kind=Kind.SUM):
         if total.body.is_Pow and total.body.exp == 2:
@@ -79,7 +88,12 @@ def deviation(chance: Atom, other: Expr, bench: Bench) -> Deviation | None:
     two_sided = isinstance(sides[0], sympy.Abs)
     gap, level = (sides[0].args[0], sides[1]) if two_sided else (sides[0] - sides[1], S.Zero)
     candidates = [x for x in sorted(gap.free_symbols, key=str) if _is_statistic(x)]
-    linear = linear_in(gap, candidates) if len(candidates) == 1 else None
+    candidates = candidates or [
+        x.body for x in atoms(gap, kind=Kind.EXPECTATION) if gap.has(x.body)
+    ]
+    linear = (
+        linear_in(gap, candidates) if len(candidates) == 1 and candidates[0].is_Symbol else None
+    )
     if linear is None or (count := _count(candidates[0], other)) is None:
         return None
     statistic, slope = candidates[0], linear[0][candidates[0]]
@@ -91,7 +105,9 @@ def deviation(chance: Atom, other: Expr, bench: Bench) -> Deviation | None:
     positive = bench.requires(sympy.Gt(scale, 0)) if scale.free_symbols else Support()
     if not bench.is_fixed(level * scale) or positive is None:
         return None
-    is_total = _is_sum(statistic) or _TOTAL.fullmatch(statistic.name)
+    divides = any(x.args[0].has(1 / count) for x in other.atoms(sympy.exp))
+    is_unnamed = not _is_statistic(statistic)
+    is_total = _is_sum(statistic) or _TOTAL.fullmatch(statistic.name) or (is_unnamed and divides)
     if _is_sum(statistic):
         support = positive + centred(bench, statistic - mean)
         if statistic.binder.size is None:
@@ -103,7 +119,13 @@ def deviation(chance: Atom, other: Expr, bench: Bench) -> Deviation | None:
         )
     excess = level / scale * (1 if is_total else count)
     return Deviation(
-        statistic, count, excess, 1 + two_sided, _stated_width(statistic, bench), support
+        statistic,
+        count,
+        excess,
+        1 + two_sided,
+        bool(is_total),
+        _stated_width(statistic, bench),
+        support,
     )
 
 
@@ -112,11 +134,11 @@ def _is_sum(x: Symbol) -> bool:
 
 
 def _is_statistic(x: Symbol) -> bool:
-    if isinstance(x, Atom) and x.kind not in (Kind.OPAQUE, Kind.MAGNITUDE):
+    if isinstance(x, Atom) and not is_named(x):
         only_means = all(y.kind is Kind.EXPECTATION for y in atoms(x.body))
         return _is_sum(x) and (not only_means or bool(variables(x.body)))
     head = x.name.partition("(")[0]
-    return bool(conventions.is_average(x) or _TOTAL.fullmatch(head))
+    return bool(glossary.is_average(x) or _TOTAL.fullmatch(head))
 
 
 def _count(statistic: Symbol, other: Expr) -> Expr | None:
@@ -186,5 +208,5 @@ def _lemma(wanted: Wanted, bench: Bench) -> Iterator[Bound]:
     random = [t for t in Add.make_args(deviation) if not bench.is_constant(t, mean)]
     if len(random) == 1 and not atoms(deviation, kind=Kind.SUM):
         support = by("Hoeffding's lemma") + centred(bench, deviation)
-        for width, stated in _widths(_range_width(random[0], bench), S.One, wanted.other):
+        for width, stated in widths(_range_width(random[0], bench), S.One, wanted.other):
             yield Bound(sympy.exp(scale**2 * width**2 / 8), support + stated)

@@ -10,6 +10,7 @@ from fastrates.solutions.checking.bench import Bench
 from fastrates.solutions.checking.linearity import Normaliser, linear_in
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
 from fastrates.solutions.checking.rules.probability import implies, tail
+from fastrates.solutions.checking.rules.theorems import proved
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.terms.atoms import (
     Binder,
@@ -34,9 +35,22 @@ def moment_bounds(wanted: Wanted) -> Iterator[Bound]:
         ):
             signs = bench.requires(sympy.Gt(level, 0), sympy.Ge(mean.body, 0))
             if signs:
-                yield Bound(mean / level, by("Markov's inequality") + support + signs)
+                yield Bound(
+                    proved("markov", mu=mean, epsilon=level),
+                    by("Markov's inequality") + support + signs,
+                )
     if (sides := tail(atom.body)) and not atom.binder.given:
+        yield from _beyond_a_multiple(bench, *sides)
         yield from _chebyshev(wanted, bench, *sides)
+
+
+def _beyond_a_multiple(bench: Bench, variable: Expr, level: Expr) -> Iterator[Bound]:
+    """Markov's inequality at so many times the mean."""
+    for mean in atoms(level, kind=Kind.EXPECTATION):
+        if mean.body == variable and not mean.binder.given and not atoms(level / mean):
+            signs = bench.requires(level / mean > 0, mean > 0, variable >= 0)
+            value = proved("markov", mu=mean, epsilon=level)
+            yield from [Bound(value, by("Markov's inequality") + signs)] if signs else []
 
 
 def _chebyshev(wanted: Wanted, bench: Bench, deviation: Expr, level: Expr) -> Iterator[Bound]:
@@ -62,7 +76,10 @@ def _chebyshev(wanted: Wanted, bench: Bench, deviation: Expr, level: Expr) -> It
         return
     if positive := bench.requires(sympy.Gt(level, 0)):
         support = by("Chebyshev's inequality") + positive + centred(bench, inner)
-        yield Bound(variance / square, support)
+        yield Bound(
+            proved("chebyshev", v=variance, epsilon=sympy.sqrt(level) if squared else level),
+            support,
+        )
         if is_implied and (given := bench.requires(sympy.Le(variance, implied))):
             yield Bound(wanted.target, support + given)
 

@@ -27,7 +27,7 @@ _BALL = re.compile(r"(?:\w\\colon ?)?\\\| ?(\w)\\\|(?:_\{(.*?)\})?\\le ?(1|[A-Z]
 
 
 def _are_dual(a: Binder, b: Binder) -> bool:
-    return (a == b and a in _EUCLIDEAN) or {a.domain, b.domain} == {"1", r"\infty"}
+    return {a, b} <= set(_EUCLIDEAN) or {a.domain, b.domain} in ({"1", r"\infty"}, {"", "*"})
 
 
 def dual_bounds(wanted: Wanted) -> Iterator[Bound]:
@@ -75,7 +75,11 @@ def multiplied_out(*terms: Expr) -> list[Expr] | None:
     # What stands alone as a term somewhere is a vector, and every other factor is a number.
     alone = (part.as_coeff_Mul()[1] for side in parts.values() for part in side)
     vectors = sorted({x for x in alone if x.is_Symbol}, key=str)
-    forms = {side: linear_in(side, vectors) for side in parts} if products and vectors else {}
+    forms = (
+        {side: linear_in(side, vectors) for side in parts}
+        if vectors and (products or len(norms) > 1)
+        else {}
+    )
     weights = {side: form[0] for side, form in forms.items() if form and form[1] == 0}
     if not weights or len(weights) < len(parts):
         return None

@@ -10,6 +10,7 @@ from sympy.logic.boolalg import Boolean
 from fastrates.solutions.checking.bench import Bench
 from fastrates.solutions.checking.linearity import EXTREMES, Normaliser
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted, independence
+from fastrates.solutions.checking.rules.extremes import at_members, at_minimiser
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.terms.atoms import (
     Atom,
@@ -19,8 +20,8 @@ from fastrates.solutions.terms.atoms import (
     bound,
     named_by,
     occurs,
-    renamed,
 )
+from fastrates.solutions.terms.renaming import renamed
 
 _REWRITING = by("rewriting the event")
 
@@ -71,8 +72,13 @@ def _implies(bench: Bench, first: Boolean, second: Boolean) -> Support | None:
     first, second = normaliser.normal(first), normaliser.normal(second)
     if not lemmas and not first.free_symbols & second.free_symbols and not bench.facts:
         return None
-    outer = bench.holds(Implies(first, second, evaluate=False), *lemmas)
-    return support + normaliser.support + outer if outer else None
+    claim = Implies(first, second, evaluate=False)
+    if outer := bench.holds(claim, *lemmas):
+        return support + normaliser.support + outer
+    bounds, members = at_members(first, second)
+    least, minimiser = at_minimiser(claim, *bounds)
+    outer = bench.holds(claim, *bounds, *least) if least else None
+    return outer and minimiser + members + normaliser.support + outer
 
 
 def _related(bench: Bench, first: Boolean, sign: str, second: Boolean) -> Support | None:
@@ -124,7 +130,8 @@ def _by_form(wanted: Wanted, bench: Bench) -> Iterator[Bound]:
         if sign == ">=":
             total = bound(Kind.SUM, _range(wanted, Kind.SUM, none.binder), chance(none.body))
             yield Bound(1 - total, by("the union bound"))
-        if wanted.others(Kind.PRODUCT):
+        powers = {power.exp for power in wanted.other.atoms(sympy.Pow)}
+        if wanted.others(Kind.PRODUCT) or none.binder.size in powers:
             each = bound(
                 Kind.PRODUCT, _range(wanted, Kind.PRODUCT, none.binder), chance(Not(none.body))
             )

@@ -10,15 +10,17 @@ from sympy import Add, Expr, Symbol
 from derivations.notation import to_text
 from fastrates.solutions.checking import conventions
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
+from fastrates.solutions.checking.rules.theorems import proved
 from fastrates.solutions.checking.support import by
-from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, letters, variables
+from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, bound, letters, variables
 from fastrates.solutions.terms.expansion import expanded
 
+_A_COPY = "the primed sample to be an independent copy, of independent examples"
 _PRIME = re.compile(r"\^\{\\prime\}|'|_prime")
 
 
 @dataclass(frozen=True)
-class _Process:
+class Process:
     """`E sup scale * sum(sign * term)`. Without random signs, `sign` is None."""
 
     over: Binder
@@ -26,6 +28,7 @@ class _Process:
     scale: Expr
     sign: Symbol | None
     term: Expr
+    absolute: bool  # the supremum is of the sum's size
 
 
 def _scaled(term: Expr, kind: Kind) -> tuple[Expr, Atom] | None:
@@ -36,41 +39,53 @@ def _scaled(term: Expr, kind: Kind) -> tuple[Expr, Atom] | None:
     return (scale, inner) if is_one else None
 
 
-def _process(mean: Atom) -> _Process | None:
+def _sign_of(total: Atom) -> Symbol | None:
+    """The random sign that each term of a sum has once, as a factor."""
+    for letter in ("sigma", "epsilon", "xi"):
+        sign = Symbol(f"{letter}_{total.binder.index or 'i'}")
+        if sign in sympy.Mul.make_args(total.body) and letter not in letters(total.body / sign):
+            return sign
+    return None
+
+
+def process(mean: Atom) -> Process | None:
     outer = _scaled(mean.body, Kind.SUPREMUM) if not mean.binder.given else None
-    if outer is None or (inner := _scaled(outer[1].body, Kind.SUM)) is None:
+    if outer is None:
+        return None
+    body = outer[1].body
+    if (inner := _scaled(body.replace(sympy.Abs, lambda x: x), Kind.SUM)) is None:
         return None
     total = inner[1]
-    names = (Symbol(f"{letter}_{total.binder.index}") for letter in ("sigma", "epsilon", "xi"))
-    sign = next((x for x in names if x in sympy.Mul.make_args(total.body)), None)
+    sign = _sign_of(total)
     term = total.body if sign is None else total.body / sign
-    if sign is not None and sign.name.partition("_")[0] in letters(term):
-        return None
-    return _Process(outer[1].binder, total.binder, outer[0] * inner[0], sign, term)
+    return Process(
+        outer[1].binder, total.binder, outer[0] * inner[0], sign, term, body.has(sympy.Abs)
+    )
 
 
 def process_bounds(wanted: Wanted) -> Iterator[Bound]:
-    own = _process(wanted.atom)
+    own = process(wanted.atom)
     for peer in wanted.others(Kind.EXPECTATION) if own else ():
-        other = _process(peer)
+        other = process(peer)
         if not (own and other and other.sign and own.terms.agrees_with(other.terms)):
             continue
-        if not own.over.agrees_with(other.over):
+        if not own.over.agrees_with(other.over) or own.absolute != other.absolute:
             continue
         value, fair = (
             peer * own.scale / other.scale,
             f"the {other.sign} to be independent fair signs",
         )
         if own.sign is None and own.term == other.term and _is_antisymmetric(own.term):
-            copy = "the primed sample to be an independent copy, of independent examples"
-            yield Bound(value, by("symmetrisation", fair, copy))
+            yield Bound(value, by("symmetrisation", fair, _A_COPY))
+        elif wanted.sign == "<=" and _is_antisymmetric(own.term) and own.term.has(other.term):
+            yield Bound(2 * value, by("symmetrisation", fair, _A_COPY))
         elif own.sign == other.sign and _is_flipped(own.term / other.term, own):
             flip = own.term / other.term
             labels = [f"each {x} to be -1 or 1" for x in flip.free_symbols]
             yield Bound(value, by("the symmetry of random signs", fair, *labels))
         elif own.sign == other.sign and wanted.sign == "<=" and wanted.target is not None:
             slope = wanted.target / value
-            if _is_applied_to(own.term, other.term) and not atoms(slope):
+            if _is_applied_to(own.term, other.term) and not atoms(slope) and not own.absolute:
                 need = f"{own.term} to be a {to_text(slope)}-Lipschitz function of {other.term}"
                 yield Bound(wanted.target, by("the contraction lemma", fair, need))
 
@@ -83,13 +98,28 @@ def _is_antisymmetric(term: Expr) -> bool:
     return len(parts) == 2 and weights == [-1, 1] and len(names) == 1
 
 
-def _is_flipped(ratio: Expr, process: _Process) -> bool:
-    label = Symbol(f"y_{process.terms.index}")
+def _is_flipped(ratio: Expr, own: Process) -> bool:
+    label = Symbol(f"y_{own.terms.index}")
     return ratio in (-1, label, -label, 1 / label, -1 / label)
 
 
 def _is_applied_to(outer: Expr, inner: Expr) -> bool:
     return isinstance(outer, Atom) and isinstance(inner, Atom) and inner.name in outer.name
+
+
+def square_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """In the square of a sum with random signs, the cross terms have mean 0."""
+    base, power = wanted.atom.body.as_base_exp()
+    is_norm = isinstance(base, Atom) and base.kind is Kind.NORM and base.binder.domain in ("", "2")
+    inner = base.body if is_norm else base.args[0] if isinstance(base, sympy.Abs) else base
+    if power != 2 or wanted.atom.binder.given or (found := _scaled(inner, Kind.SUM)) is None:
+        return
+    scale, total = found
+    if (sign := _sign_of(total)) is not None:
+        term = bound(Kind.NORM, base.binder, total.body / sign) if is_norm else total.body / sign
+        need = f"the {sign} to be independent fair signs, and all else fixed"
+        value = scale**2 * bound(Kind.SUM, total.binder, term**2)
+        yield Bound(value, by("averaging over the signs", need))
 
 
 def massart_bounds(wanted: Wanted) -> Iterator[Bound]:
@@ -100,7 +130,8 @@ def massart_bounds(wanted: Wanted) -> Iterator[Bound]:
     if wanted.sign != "<=" or extreme is None or target is None or len(logarithms) != 1:
         return
     (logarithm,), (scale, supremum) = logarithms, extreme
-    proxy, size = expanded((target / scale) ** 2 / (2 * logarithm)), logarithm.args[0]
+    size = logarithm.args[0]
+    proxy = expanded((target / scale / proved("sub-gaussian-maximum", M=size, r=1)) ** 2)
     if proxy.has(sympy.log) or supremum.binder.size not in (None, size):
         return
     if isinstance(supremum.body, sympy.Abs) or not (

@@ -6,37 +6,27 @@ from dataclasses import replace
 from itertools import combinations
 
 import sympy
-from sympy import S, Symbol
+from sympy import Expr, Mul, S, Symbol
 
+from derivations.notation import to_text
 from fastrates.solutions.checking.bench import Bench
+from fastrates.solutions.checking.evident import never_negative
 from fastrates.solutions.checking.linearity import LINEAR
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
+from fastrates.solutions.checking.rules.capacity import sauer
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.terms.atoms import (
+    Atom,
     Binder,
     Kind,
     atoms,
     bound,
     counting,
     letters,
-    variables,
 )
 from fastrates.solutions.terms.closed_forms import closed_form
-
-
-def growth_bounds(wanted: Wanted) -> Iterator[Bound]:
-    """Sauer's lemma, for the dimension that the other side suggests."""
-    if wanted.sign != "<=":
-        return
-    size, name = wanted.atom.body, wanted.atom.binder.domain
-    written = [x.binder for x in wanted.others(Kind.SUM) if x.binder.low == 0]
-    named = (x for x in variables(wanted.other) if re.fullmatch("[dD](_.*)?", x.name))
-    for binder in written or [counting("i", S.Zero, d) for d in sorted(named, key=str)]:
-        need = f"{name} to be the growth function of a class of VC dimension at most {binder.high}"
-        choices = sympy.binomial(size, Symbol(binder.index))
-        yield Bound(bound(Kind.SUM, binder, choices), by("Sauer's lemma", need))
-    if any(power.base == 2 for power in wanted.other.atoms(sympy.Pow)):
-        yield Bound(2**size, by("counting labellings", f"{name} to be a growth function"))
+from fastrates.solutions.terms.likeness import alike
+from fastrates.solutions.terms.renaming import at_index
 
 
 def binomial_bounds(wanted: Wanted) -> Iterator[Bound]:
@@ -56,8 +46,7 @@ def binomial_bounds(wanted: Wanted) -> Iterator[Bound]:
     if atom.body == choices[0] and (some := bench.requires(sympy.Ge(most, 1))):
         support = by("the bound on a sum of binomial coefficients") + some + inside
         yield from (
-            Bound(x, support)
-            for x in ((S.Exp1 * size / most) ** most, size**most + 1, (size + 1) ** most)
+            Bound(x, support) for x in (sauer(size, most), size**most + 1, (size + 1) ** most)
         )
     weight, whole = atom.body / choices[0], counting(binder.index, S.Zero, size)
     closed = closed_form(Kind.SUM, whole, atom.body)
@@ -113,31 +102,6 @@ def range_bounds(wanted: Wanted) -> Iterator[Bound]:
             yield Bound(bound(atom.kind, other.binder, atom.body), support)
 
 
-def shifted_bounds(wanted: Wanted) -> Iterator[Bound]:
-    """A sum over the other side's range, by shifting its index or taking terms off its ends."""
-    atom, own = wanted.atom, wanted.atom.binder
-    index = Symbol(own.index)
-    if own.low is None or own.high is None or own.letters & letters(atom.body.subs(index, S.Pi)):
-        return
-    for binder in dict.fromkeys(x.binder for x in wanted.others(Kind.SUM)):
-        if binder.low is None or binder.high is None or binder == own:
-            continue
-        early, late = own.low - binder.low, own.high - binder.high
-        if binder.index != own.index and binder.letters & letters(atom.body):
-            continue
-        new = Symbol(binder.index)
-        if early == late and early.is_Integer:
-            moved = bound(Kind.SUM, binder, atom.body.subs(index, new + early))
-            yield Bound(moved, by("shifting the index"))
-        elif early in (0, -1) and late in (0, 1):
-            ends = [own.low] * (early == -1) + [own.high] * (late == 1)
-            rest = bound(Kind.SUM, binder, atom.body.subs(index, new))
-            value = sympy.Add(rest, *(atom.body.subs(index, end) for end in ends))
-            ordered = wanted.bench.requires(sympy.Ge(own.size, len(ends)))
-            if ordered and not value.has(S.NaN, S.ComplexInfinity):
-                yield Bound(value, by("splitting the sum") + ordered)
-
-
 def _inside(bench: Bench, inner: Binder, outer: Binder) -> Support | None:
     if None in (inner.low, outer.low):
         names = (binder.domain.removeprefix(r"\in").strip() for binder in (inner, outer))
@@ -148,3 +112,47 @@ def _inside(bench: Bench, inner: Binder, outer: Binder) -> Support | None:
     return bench.requires(
         *(sympy.Le(a, b) for a, b in ends if a is not S.NegativeInfinity and b is not S.Infinity)
     )
+
+
+def term_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """A sum of what is not negative is at least any one of its terms."""
+    atom, index = wanted.atom, wanted.atom.binder.index
+    if wanted.sign != ">=" or not index or wanted.others(Kind.SUM):
+        return
+    scripts = {m for x in wanted.other.free_symbols for m in re.findall(r"_\{?(\w)\b", x.name)}
+    for member in sorted(scripts):
+        term = at_index(atom.body, index, S(int(member)) if member.isdigit() else Symbol(member))
+        if (
+            term is None
+            or not (term.free_symbols - atom.body.free_symbols) & wanted.other.free_symbols
+        ):
+            continue
+        if positive := wanted.bench.under(atom).requires(atom.body >= 0):
+            yield Bound(
+                term, by("keeping one term", f"{member} to be in the sum's range") + positive
+            )
+
+
+def counted_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """A sum is at most its largest term, times the number of terms that the other side shows."""
+    atom, binder = wanted.atom, wanted.atom.binder
+    if wanted.sign != "<=" or binder.low is not None:
+        return
+    counts = [x for x in Mul.make_args(wanted.other) if _is_a_number_of_members(x)]
+    for count in counts if binder.size not in counts else [binder.size]:
+        known = () if count == binder.size else (f"the sum to have at most {to_text(count)} terms",)
+        largest = [x for x in wanted.others(Kind.SUPREMUM) if alike(x.body, atom.body)]
+        typical = [x for x in wanted.others(Kind.PROBABILITY) if alike(x, atom.body)]
+        for term in largest if isinstance(atom.body, Atom) and never_negative(atom.body) else ():
+            yield Bound(count * term, by("counting the terms", *known))
+        for term in typical:
+            need = f"{binder.index} to be the member for which {term.name} is largest"
+            yield Bound(count * term, by("counting the terms", *known, need))
+        if not binder.letters & letters(atom.body) and never_negative(atom.body):
+            yield Bound(count * atom.body, by("counting the terms", *known))
+
+
+def _is_a_number_of_members(x: Expr) -> bool:
+    if isinstance(x, Atom):
+        return x.kind is Kind.GROWTH or x.name.startswith("|")
+    return isinstance(x, Symbol) and (x.name.startswith("card_") or x.name in ("K", "M", "N"))

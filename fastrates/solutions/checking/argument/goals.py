@@ -1,0 +1,130 @@
+"""What is to be shown for each kind of link, and what closes an argument for it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+import sympy
+from sympy import Expr, S
+from sympy.logic.boolalg import Boolean
+
+from derivations.notation import to_text
+from fastrates.solutions.checking.argument.elimination import from_lines
+from fastrates.solutions.checking.argument.record import Sources
+from fastrates.solutions.checking.bench import Bench, Budget
+from fastrates.solutions.checking.confidence import with_confidence
+from fastrates.solutions.checking.context import at_best_choice, only_weakly
+from fastrates.solutions.checking.orders import within_order
+from fastrates.solutions.checking.requirements import meets_a_tail_bound
+from fastrates.solutions.checking.rules.probability import tail
+from fastrates.solutions.checking.search import show
+from fastrates.solutions.checking.support import Support
+from fastrates.solutions.checking.verdicts import supported, unchecked
+from fastrates.solutions.links import Verdict
+from fastrates.solutions.reading.vocabulary import ARROWS
+from fastrates.solutions.terms.atoms import Binder, Kind, atoms, bound, deep_symbols, variables
+from fastrates.solutions.text.facts import SIGNS, WEAK, Fact, Shape, relation
+
+_CLOSING_DEPTH = 2
+_MAX_TAIL_BOUNDS = 4
+_CONSTANT = re.compile(r"[cC](_(\d|prime))?")
+_SOME_CONSTANT = re.compile(r"constant|universal|absolute|\bfor some\b")
+_SMALL_CONSTANT = sympy.Rational(1, 1000)
+_ANY_PROBABILITY = bound(Kind.PROBABILITY, Binder(), S.true)
+
+
+def by_argument(bench: Bench, sources: Sources) -> Verdict:
+    step, claim = sources.step, sources.step.claims[0]
+    left, right = claim.left.value, claim.right.value
+    support = None
+    if step.sign in ARROWS:
+        support = _for_arrow(bench, sources, left, step.sign, right)
+    elif step.sign == r"\lesssim":
+        support = _for_relation(bench, sources, relation(left, "<=", _order_of(right)))
+    elif step.sign in SIGNS:
+        stated = relation(left, SIGNS[step.sign], right)
+        tails = replace(bench, premises=tuple(_tail_bounds(sources)), budget=Budget())
+        support = _for_relation(bench, sources, stated) or _from_tail_bounds(tails, stated)
+        if not support and (verdict := meets_a_tail_bound(tails, stated)):
+            return verdict
+    return supported(support) if support else unchecked("no other lines give it")
+
+
+def _for_arrow(
+    bench: Bench, sources: Sources, left: Boolean, sign: str, right: Boolean
+) -> Support | None:
+    """The conclusion as a link of its own, with the premise as a fact."""
+    ways = {r"\implies": [(left, right)], r"\impliedby": [(right, left)]}
+    total = Support()
+    for premise, conclusion in ways.get(sign, [(left, right), (right, left)]):
+        if not conclusion.is_Relational or conclusion.rel_op == "!=" or not atoms(left, right):
+            return None
+        given = replace(bench, facts=(*bench.facts, Fact(premise, local=True)))
+        sides = conclusion.lhs, WEAK.get(conclusion.rel_op, conclusion.rel_op), conclusion.rhs
+        alone = show(given, *sides)
+        support = alone and alone + only_weakly(conclusion.rel_op)
+        if not (support := support or _for_relation(given, sources, conclusion)):
+            return None
+        total += support
+    return total
+
+
+def _for_relation(bench: Bench, sources: Sources, stated: Boolean) -> Support | None:
+    left, sign, right = stated.lhs, WEAK.get(stated.rel_op, stated.rel_op), stated.rhs
+    if orders := atoms(right, kind=Kind.ORDER):
+        is_upper = sign != ">=" and all(x.binder.domain in ("O", "soft O") for x in orders)
+        return from_lines(bench, sources, left, "<=", right, within_order) if is_upper else None
+    support = from_lines(bench, sources, left, sign, right, _close)
+    if not support and (sides := tail(stated)):
+        support = _for_some_constant(replace(bench, budget=Budget()), sources, sides[1], sides[0])
+    return support and support + only_weakly(stated.rel_op)
+
+
+def _close(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None:
+    return show(bench, left, sign, right, _CLOSING_DEPTH) or at_best_choice(
+        bench, left, sign, right
+    )
+
+
+def _for_some_constant(bench: Bench, sources: Sources, small: Expr, large: Expr) -> Support | None:
+    """`C sqrt(d/n)` is an order of growth, and the `c` of `exp(-c n t²)` is any small number."""
+    chosen = {fact.subject for fact in bench.facts if fact.shape in (Shape.VALUE, Shape.UPPER)}
+    free = [
+        x for x in variables(large) - deep_symbols(small) - chosen if _CONSTANT.fullmatch(x.name)
+    ]
+    if len(free) != 1 or not _SOME_CONSTANT.search(f"{sources.step.words} {sources.step.nearby}"):
+        return None
+    (c,) = free
+    rest, scaled = large.as_independent(c, as_Add=True)
+    if not (scaled / c).has(c):
+        close, large, size = within_order, rest + _order_of(scaled / c), "large"
+    elif any(x.has(c) for x in large.atoms(sympy.exp)):
+        close, large, size = show, large.xreplace({c: _SMALL_CONSTANT}), "small"
+    else:
+        return None
+    support = close(bench, small, "<=", large) or from_lines(
+        bench, sources, small, "<=", large, close
+    )
+    return support and support + Support(needs=(f"{to_text(c)} to be {size} enough",))
+
+
+def _order_of(term: Expr) -> Expr:
+    return bound(Kind.ORDER, Binder(domain="O"), term)
+
+
+def _tail_bounds(sources: Sources) -> Iterator[Fact]:
+    lines = (line.fact for line in sources.about(_ANY_PROBABILITY))
+    return islice((fact for fact in lines if _is_a_tail_bound(fact.relation)), _MAX_TAIL_BOUNDS)
+
+
+def _is_a_tail_bound(stated: Boolean) -> bool:
+    large, small = tail(stated) or (S.Zero, S.Zero)
+    is_explicit = all(x.kind is Kind.GROWTH for x in atoms(large)) and len(variables(large)) > 1
+    return is_explicit and atoms(small, kind=Kind.PROBABILITY) == [small]
+
+
+def _from_tail_bounds(bench: Bench, stated: Boolean) -> Support | None:
+    sides = tail(stated) if bench.premises else None
+    support = with_confidence(bench, sides[1], sides[0]) if sides else None
+    return support and support + only_weakly(stated.rel_op)

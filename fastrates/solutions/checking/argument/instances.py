@@ -1,0 +1,118 @@
+"""A line as it reads for a link's own quantity: at its threshold, or for its member of a class."""
+
+from collections.abc import Iterator
+
+from sympy import Add, Basic, Expr, Not, Rel, S, Symbol
+from sympy.logic.boolalg import Boolean
+
+from derivations.notation import NotationError, parse
+from fastrates.solutions.checking import conventions, glossary
+from fastrates.solutions.checking.argument.record import subjects
+from fastrates.solutions.checking.bench import Bench
+from fastrates.solutions.checking.rules.probability import quantified, tail
+from fastrates.solutions.terms.atoms import (
+    Atom,
+    Kind,
+    atoms,
+    is_named,
+    letters,
+    named_by,
+    variables,
+)
+from fastrates.solutions.terms.expansion import as_written, expanded, substituted
+from fastrates.solutions.terms.likeness import alike, arguments, bare, have_one_operator, head
+from fastrates.solutions.terms.renaming import at_index, renamed
+from fastrates.solutions.text.lines import Line
+
+
+def instances(line: Line, x: Symbol, bench: Bench) -> Iterator[Boolean]:
+    """The statements about `x` that a line gives."""
+    stated = line.fact.relation
+    for own in subjects(line):
+        general, uniform = (stated, line.uniform) if stated.has(own) else (_each(stated, own), True)
+        if general is None:
+            continue
+        if alike(own, x):
+            yield as_written(general, {own: x})
+        elif not isinstance(own, Atom) or not isinstance(x, Atom):
+            continue
+        elif is_named(own) and is_named(x):
+            defines = not line.links and _is_a_formula_for(own, stated)
+            is_general = uniform or (line.statement and not glossary.is_of_a_learnt_rule(x))
+            if defines or (is_general and len(stated.free_symbols) > 1):
+                yield from _at_arguments(general, own, x)
+        elif own.kind is Kind.PROBABILITY and have_one_operator(own, x):
+            yield from _at_threshold(general, own, x, bench)
+
+
+def _is_a_formula_for(call: Atom, stated: Boolean) -> bool:
+    """`f(x) = x²` is about every x, where `f(x) = 0` is about one."""
+    parameters = {bare(parameter) for parameter in arguments(call)}
+    return bool(stated.is_Equality and stated.lhs == call and parameters & letters(stated.rhs))
+
+
+def _each(stated: Boolean, member: Symbol) -> Boolean | None:
+    """A bound on a supremum is a bound on each member."""
+    large, small = tail(stated) or (S.Zero, S.Zero)
+    if isinstance(small, Atom) and small.kind is Kind.SUPREMUM and small.body.has(member):
+        return Rel(small.body, large, "<=", evaluate=False)
+    return None
+
+
+def _at_arguments(stated: Boolean, own: Atom, x: Atom) -> Iterator[Boolean]:
+    if head(own) != head(x) or len(arguments(own)) != len(arguments(x)):
+        return
+    sides: list[Basic | None] = list(stated.args)
+    for old, new in zip(arguments(own), arguments(x), strict=True):
+        if bare(old) != bare(new):
+            sides = [None if side is None else _with_argument(side, old, new) for side in sides]
+    if None not in sides and (found := [y for y in atoms(*sides) if alike(y, x)]):
+        yield as_written(Rel(*sides, stated.rel_op, evaluate=False), {found[0]: x})
+
+
+def _with_argument(side: Basic, old: str, new: str) -> Basic | None:
+    letter = bare(old)
+    if letter not in letters(Symbol(letter)) or not letter.isalpha():
+        return None
+    if conventions.is_count(Symbol(letter)) or Symbol(letter) in side.free_symbols:
+        try:
+            return at_index(side, letter, parse(new))
+        except NotationError:
+            return None
+    return renamed(side, letter, new, spelled=old)
+
+
+def _at_threshold(stated: Boolean, own: Atom, x: Atom, bench: Bench) -> Iterator[Boolean]:
+    """`P(gap > t) <= f(t)` at the link's threshold, for the link's event or for its complement."""
+    general = _exceedance(own.body, bench)
+    for event, chance in ((x.body, x), (Not(x.body), 1 - x)) if general else ():
+        if general is None or (found := _exceedance(event, bench)) is None:
+            continue
+        if not alike(general[0], found[0]):
+            continue
+        level, others = (
+            general[1],
+            variables(*(side.xreplace({own: S.Zero}) for side in stated.args)),
+        )
+        if alike(level, found[1]):
+            yield as_written(stated, {own: chance})
+        for t in sorted(variables(level) & others, key=str):
+            slope = expanded(level).coeff(t)
+            is_free = conventions.is_threshold(t) and t.name not in letters(general[0])
+            if is_free and slope != 0 and not (rest := expanded(level - slope * t)).has(t):
+                values = {t: expanded((found[1] - rest) / slope), own: chance}
+                sides = (substituted(side, values) for side in stated.args)
+                yield Rel(*sides, stated.rel_op, evaluate=False)
+
+
+def _exceedance(event: Boolean, bench: Bench) -> tuple[Expr, Expr] | None:
+    """An event as a random gap that exceeds a fixed level, perhaps for some member of a class."""
+    event = quantified(event)
+    some = named_by(event)
+    sides = tail(event if some is None else some.body)
+    if sides is None:
+        return None
+    terms = Add.make_args(sides[0] - sides[1])
+    gap = Add(*(term for term in terms if not bench.is_fixed(term) or atoms(term)))
+    level = gap - Add(*terms)
+    return (gap if some is None else Symbol("some") * gap), level

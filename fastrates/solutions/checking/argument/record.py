@@ -1,0 +1,103 @@
+"""The lines of a document, found by the quantities in them, and what each verdict rests on."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from sympy import Symbol
+
+from fastrates.solutions.checking.support import Need
+from fastrates.solutions.links import Status, Verdict
+from fastrates.solutions.terms.atoms import Atom, Kind, atoms, is_named
+from fastrates.solutions.terms.likeness import alike, head
+from fastrates.solutions.text.lines import Line
+from fastrates.solutions.text.steps import Step
+
+_NEAREST = 20  # lines that are tried for one quantity
+_PROOF_LINKS = 150  # how far below a theorem its proof is looked for
+_PASSING_SENTENCES = 12  # for which a line about one example, or one letter, is still meant
+
+
+class Record:
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self.verdicts: dict[int, Verdict] = {}
+        self._lines: dict[object, list[Line]] = defaultdict(list)
+        for line in lines:
+            for key in {_key(x) for x in subjects(line)}:
+                self._lines[key].append(line)
+
+    def around(self, position: int, x: Symbol) -> tuple[Sequence[Line], Sequence[Line]]:
+        """The lines about a quantity above a link and below it, the nearest first."""
+        lines = self._lines.get(_key(x), [])
+        at = bisect_right(lines, position, key=lambda line: line.position)
+        return lines[max(at - _NEAREST, 0) : at][::-1], lines[at : at + _NEAREST]
+
+    def statuses(self, line: Line) -> set[Status]:
+        return {self.verdicts[number].status for number in line.links}
+
+    def rests_on(self, line: Line, number: int) -> bool:
+        """Whether a line was itself shown from a link, however indirectly."""
+        reached, waiting = set(line.links), list(line.links)
+        while waiting:
+            needs = self.verdicts[waiting.pop()].needs
+            cited = {link for need in needs if isinstance(need, Need) for link in need.links}
+            waiting += cited - reached
+            reached |= cited
+        return number in reached
+
+
+@dataclass(frozen=True)
+class Sources:
+    """What one link may rest on: the lines above it or, for a theorem, its proof as well."""
+
+    record: Record
+    step: Step
+    with_proof: bool = False
+
+    def about(self, x: Symbol) -> Iterator[Line]:
+        above, below = self.record.around(self.step.number, x)
+        if self.with_proof:
+            yield from (line for line in below if self._proves_it(line) and self._is_usable(line))
+        yield from (line for line in above if self._precedes(line) and self._is_usable(line))
+
+    def _precedes(self, line: Line) -> bool:
+        is_goal = line.statement and line.statement == self.step.proving and not line.stipulated
+        is_passing = not atoms(line.fact.relation) or len(line.fact.symbols) == 1
+        age = self.step.sentence - line.fact.sentence
+        return not is_goal and not (is_passing and not line.statement and age > _PASSING_SENTENCES)
+
+    def _proves_it(self, line: Line) -> bool:
+        is_claimed = bool(line.links) and not line.statement
+        is_near = line.position <= self.step.number + _PROOF_LINKS
+        return is_claimed and is_near and not self.record.rests_on(line, self.step.number)
+
+    def _is_usable(self, line: Line) -> bool:
+        """A link that only repeats an unchecked line is not checked by it."""
+        statuses = self.record.statuses(line)
+        if Status.INVALID in statuses:
+            return False
+        is_assumed = line.stipulated and line.fact.place != self.step.place
+        is_founded = is_assumed or len(line.links) > 1 or statuses - {Status.UNCHECKED}
+        return bool(is_founded) or not self._is_repeated(line)
+
+    def _is_repeated(self, line: Line) -> bool:
+        claim, sides = self.step.claims[0], line.fact.relation.args
+        return any(
+            alike(claim.left.value, a) and alike(claim.right.value, b)
+            for a, b in (sides, sides[::-1])
+        )
+
+
+def subjects(line: Line) -> list[Symbol]:
+    """What a line can bound: its atoms, those under a supremum, and a letter on its own."""
+    stated = line.fact.relation
+    if not stated.is_Relational or stated.rel_op == "!=":
+        return []
+    members = atoms(*(x.body for x in atoms(stated, kind=Kind.SUPREMUM)))
+    letters = [side for side in stated.args if type(side) is Symbol]
+    return list(dict.fromkeys([*atoms(stated), *members, *letters]))
+
+
+def _key(x: Symbol) -> object:
+    return x.kind if isinstance(x, Atom) and not is_named(x) else head(x)

@@ -1,0 +1,107 @@
+"""Rules between the measures of a class: labellings, dimension and Rademacher complexity."""
+
+from collections.abc import Iterator
+
+import sympy
+from sympy import Expr, S, Symbol
+
+from derivations.notation import to_text
+from fastrates.solutions.checking import glossary
+from fastrates.solutions.checking.rules.bounds import Bound, Wanted
+from fastrates.solutions.checking.rules.theorems import proved
+from fastrates.solutions.checking.support import by
+from fastrates.solutions.terms.atoms import Kind, argument, atoms, bound, counting
+from fastrates.solutions.terms.expansion import expanded
+from fastrates.solutions.terms.likeness import bare
+
+
+def sauer(points: Expr, dimension: Expr) -> Expr:
+    """The usual bound on the first terms of a binomial sum, for 1 <= dimension <= points."""
+    return (S.Exp1 * points / dimension) ** dimension
+
+
+def growth_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """Sauer's lemma, for the dimension that the other side suggests."""
+    if wanted.sign != "<=":
+        return
+    size, name = wanted.atom.body, wanted.atom.binder.domain
+    written = [x.binder for x in wanted.others(Kind.SUM) if x.binder.low == 0]
+    named = (counting("i", S.Zero, d) for d in glossary.dimensions(wanted.other))
+    for binder in written or named:
+        dimension = f"VC dimension at most {to_text(binder.high)}"
+        support = by("Sauer's lemma", f"{name} to be the growth function of a class of {dimension}")
+        yield Bound(bound(Kind.SUM, binder, sympy.binomial(size, Symbol(binder.index))), support)
+    if any(power.base == 2 for power in wanted.other.atoms(sympy.Pow)):
+        yield Bound(2**size, by("counting labellings", f"{name} to be a growth function"))
+
+
+def restriction_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """A class has no more labellings of one sample than its growth function, or Sauer, allows."""
+    atom = wanted.atom
+    if wanted.sign != "<=" or not glossary.is_restriction(atom):
+        return
+    for growth in wanted.others(Kind.GROWTH):
+        need = f"{atom.name} to count the labellings of {to_text(growth.body)} points by that class"
+        yield Bound(growth, by("the definition of a growth function", need))
+    for total in wanted.others(Kind.SUM):
+        if isinstance(total.body, sympy.binomial) and total.binder.low == 0:
+            points, dimension = to_text(total.body.args[0]), to_text(total.binder.high)
+            need = (
+                f"{atom.name} to count the labellings of {points} points, in dimension {dimension}"
+            )
+            if total.body.args[1] == Symbol(total.binder.index):
+                yield Bound(total, by("Sauer's lemma", need))
+
+
+def dimension_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """To shatter d points takes 2^d members."""
+    if wanted.sign == "<=" and glossary.is_dimension(wanted.atom):
+        sizes = glossary.class_sizes(wanted.other, None)
+        own = f"card_{bare(argument(wanted.atom))}"
+        for size in (x for x in sizes if x.name.startswith(own) or x.name in "KMN"):
+            need = f"{wanted.atom.name} to be the dimension of a class of {to_text(size)} members"
+            yield Bound(sympy.log(size) / sympy.log(2), by("counting labellings", need))
+
+
+def complexity_bounds(wanted: Wanted) -> Iterator[Bound]:
+    if wanted.sign == "<=" and glossary.is_complexity(wanted.atom):
+        yield from _massart(wanted)
+        yield from _contraction(wanted)
+
+
+def _massart(wanted: Wanted) -> Iterator[Bound]:
+    """Massart's lemma for the values that a class takes on a sample."""
+    name, other, n = wanted.atom.name, wanted.other, glossary.sample_size(wanted.other)
+    if n is None or not other.has(sympy.log):
+        return
+    counts = [*glossary.class_sizes(other, n), *atoms(other, kind=Kind.GROWTH)]
+    counts += filter(glossary.is_restriction, atoms(other))
+    sizes = [(sympy.log(x), f"at most {to_text(x)} vectors of values") for x in counts]
+    for d in glossary.dimensions(other):
+        base, exponent = sauer(n, d).as_base_exp()
+        sizes.append((exponent * sympy.log(base), f"VC dimension at most {to_text(d)} <= {n}"))
+    for logarithm, size in sizes:
+        unit = proved("massart", n=n, M=S.Exp1, r=sympy.sqrt(n)) * sympy.sqrt(logarithm)
+        for most in _scales(wanted.target, unit):
+            need = f"the class of {name} to have {size}, each at most {to_text(most)} in size"
+            yield Bound(most * unit, by("Massart's lemma", need))
+
+
+def _scales(target: Expr | None, unit: Expr) -> Iterator[Expr]:
+    """How large the values may be: 1, or a letter that the bound has for it."""
+    yield S.One
+    letters = sorted(target.free_symbols - unit.free_symbols, key=str) if target is not None else []
+    if len(letters) == 1 and not atoms(*letters):
+        yield from letters
+
+
+def _contraction(wanted: Wanted) -> Iterator[Bound]:
+    """A Lipschitz function multiplies the complexity by at most its constant."""
+    atom, target = wanted.atom, wanted.target
+    outer, joined, inner = bare(argument(atom)).partition("circ")
+    for peer in filter(glossary.is_complexity, atoms(wanted.other)) if joined else ():
+        if target is not None and bare(argument(peer)) == inner:
+            slope = expanded(target / peer)
+            if not atoms(slope) and not slope.could_extract_minus_sign():
+                need = f"{outer} to be {to_text(slope)}-Lipschitz"
+                yield Bound(target, by("the contraction lemma", need))

@@ -1,0 +1,123 @@
+"""Which rules are tried for each kind of atom, in order."""
+
+from collections.abc import Callable, Iterator
+
+from fastrates.solutions.checking.rules.bounds import Bound, Wanted
+from fastrates.solutions.checking.rules.capacity import (
+    complexity_bounds,
+    dimension_bounds,
+    growth_bounds,
+    restriction_bounds,
+)
+from fastrates.solutions.checking.rules.concentration import (
+    bernstein_bounds,
+    deviation_bounds,
+    relative_bounds,
+    sub_gaussian_bounds,
+)
+from fastrates.solutions.checking.rules.conditioning import (
+    bernoulli_bounds,
+    density_bounds,
+    threshold_bounds,
+    total_bounds,
+)
+from fastrates.solutions.checking.rules.definitions import coordinate_bounds, definition_bounds
+from fastrates.solutions.checking.rules.extremes import (
+    extreme_bounds,
+    minimiser_bounds,
+    optimum_bounds,
+)
+from fastrates.solutions.checking.rules.functions import (
+    argument_bounds,
+    jensen_bounds,
+    tangent_bounds,
+)
+from fastrates.solutions.checking.rules.generalisation import (
+    generalisation_bounds,
+    no_mistake_bounds,
+    unbiased_bounds,
+)
+from fastrates.solutions.checking.rules.hoeffding import hoeffding_bounds
+from fastrates.solutions.checking.rules.means import (
+    expectation_bounds,
+    iterated_bounds,
+    sign_bounds,
+    tail_bounds,
+    variance_bounds,
+)
+from fastrates.solutions.checking.rules.moments import moment_bounds
+from fastrates.solutions.checking.rules.norms import dual_bounds, norm_bounds
+from fastrates.solutions.checking.rules.probability import probability_bounds
+from fastrates.solutions.checking.rules.rademacher import (
+    massart_bounds,
+    process_bounds,
+    square_bounds,
+)
+from fastrates.solutions.checking.rules.sums import (
+    binomial_bounds,
+    counted_bounds,
+    integral_bounds,
+    product_bounds,
+    range_bounds,
+    term_bounds,
+)
+from fastrates.solutions.terms.atoms import Kind
+
+_FOR_NAMES = (
+    argument_bounds,
+    definition_bounds,
+    complexity_bounds,
+    restriction_bounds,
+    dimension_bounds,
+    jensen_bounds,
+)
+RULES: dict[Kind, tuple[Callable[[Wanted], Iterator[Bound]], ...]] = {
+    Kind.PROBABILITY: (
+        probability_bounds,
+        moment_bounds,
+        hoeffding_bounds,
+        relative_bounds,
+        deviation_bounds,
+        bernstein_bounds,
+        generalisation_bounds,
+        no_mistake_bounds,
+        total_bounds,
+    ),
+    Kind.INDICATOR: (probability_bounds,),
+    Kind.EXPECTATION: (
+        expectation_bounds,
+        hoeffding_bounds,
+        tail_bounds,
+        sign_bounds,
+        product_bounds,
+        bernstein_bounds,
+        unbiased_bounds,
+        process_bounds,
+        massart_bounds,
+        iterated_bounds,
+        total_bounds,
+        density_bounds,
+        bernoulli_bounds,
+        threshold_bounds,
+        square_bounds,
+        sub_gaussian_bounds,
+    ),
+    Kind.VARIANCE: (variance_bounds,),
+    Kind.SUPREMUM: (extreme_bounds, optimum_bounds, range_bounds, dual_bounds),
+    Kind.INFIMUM: (extreme_bounds, optimum_bounds, range_bounds),
+    Kind.SUM: (
+        binomial_bounds,
+        counted_bounds,
+        term_bounds,
+        range_bounds,
+        integral_bounds,
+        product_bounds,
+    ),
+    Kind.INTEGRAL: (range_bounds,),
+    Kind.GROWTH: (growth_bounds,),
+    Kind.NORM: (norm_bounds, coordinate_bounds),
+    Kind.INNER_PRODUCT: (norm_bounds, coordinate_bounds, tangent_bounds),
+    Kind.OPAQUE: _FOR_NAMES,
+    Kind.MAGNITUDE: _FOR_NAMES,
+    Kind.MINIMISER: (minimiser_bounds,),
+}

@@ -1,0 +1,100 @@
+"""Rules that split a mean or a probability over cases."""
+
+import re
+from collections.abc import Iterator
+
+import sympy
+from sympy import Add, Expr, Mul, S
+
+from derivations.notation import to_text
+from fastrates.solutions.checking.rules.bounds import Bound, Wanted
+from fastrates.solutions.checking.rules.probability import tail
+from fastrates.solutions.checking.support import by
+from fastrates.solutions.terms.atoms import Atom, Kind, atoms, is_named, letters, variables
+from fastrates.solutions.terms.expansion import expanded, substituted
+from fastrates.solutions.terms.likeness import alike, head
+from fastrates.solutions.terms.renaming import renamed
+
+_DENSITY = re.compile(r"([fpqDP]|mu|pi)(_.*)?")
+_CHANCE_OF_ONE = re.compile(r"(p|mu|q|theta)(_[a-z])?")
+
+
+def total_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """The law of total probability, or of total expectation."""
+    atom = wanted.atom
+    if atom.binder.given:
+        return
+    for total in wanted.others(Kind.SUM):
+        if _is_one_case(atom, total.body) and total.binder.index not in atom.letters:
+            yield Bound(total, by("conditioning", "the cases to be disjoint and to cover all"))
+    cases = [term for term in Add.make_args(wanted.other) if _is_one_case(atom, term)]
+    if len(cases) > 1:
+        yield Bound(Add(*cases), by("conditioning", "the cases to be disjoint and to cover all"))
+
+
+def _is_one_case(whole: Atom, term: Expr) -> bool:
+    """Whether a term is `P(A | B) P(B)`, `E[X | B] P(B)` or `P(A, B)`."""
+    factors = Mul.make_args(term)
+    if not all(isinstance(x, Atom) for x in factors):
+        return False
+    if len(factors) == 1:
+        is_joint = term.kind is whole.kind is Kind.PROBABILITY and isinstance(term.body, sympy.And)
+        return is_joint and not term.binder.given and whole.body in term.body.args
+    return len(factors) == 2 and any(
+        part.kind is whole.kind
+        and alike(part.body, whole.body)
+        and weight.kind is Kind.PROBABILITY
+        and not weight.binder.given
+        and part.binder.condition == weight.body
+        for part, weight in (factors, factors[::-1])
+    )
+
+
+def density_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """A mean as a sum or an integral against a law."""
+    atom = wanted.atom
+    for total in wanted.others(Kind.SUM) + wanted.others(Kind.INTEGRAL):
+        index = total.binder.index
+        values = (atom.body, renamed(atom.body, index.upper(), index)) if index.isalpha() else ()
+        for weight in Mul.make_args(total.body) if not atom.binder.given else ():
+            if _is_a_law(weight, index) and total.body / weight in values:
+                need = f"{weight.name} to be the law of what is random, over all its values"
+                yield Bound(total, by("the definition of a mean", need))
+
+
+def _is_a_law(weight: Expr, index: str) -> bool:
+    if not isinstance(weight, Atom) or index not in letters(weight):
+        return False
+    if weight.kind is Kind.PROBABILITY:
+        return not weight.binder.given and (weight.body.is_Equality or index in weight.name[-3:])
+    return is_named(weight) and bool(_DENSITY.fullmatch(head(weight)))
+
+
+def bernoulli_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """A mean over one variable that is 0 or 1."""
+    atom, bench = wanted.atom, wanted.bench
+    random = [x for x in atom.body.free_symbols if not bench.is_constant(x, atom)]
+    if len(random) != 1 or atom.binder.given or atoms(wanted.other) or atoms(*random):
+        return
+    for p in sorted(
+        (x for x in variables(wanted.other) if _CHANCE_OF_ONE.fullmatch(x.name)), key=str
+    ):
+        one, zero = (substituted(atom.body, {random[0]: value}) for value in (S.One, S.Zero))
+        value = p * one + (1 - p) * zero
+        is_telling = expanded(value) != p  # `E[X] = p` says nothing of the values of X
+        if is_telling and not value.has(S.NaN, S.ComplexInfinity, S.ImaginaryUnit):
+            need = f"{random[0]} to be 1 with probability {p}, and otherwise 0"
+            yield Bound(value, by("averaging over two values", need))
+
+
+def threshold_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """A variable is at most `a` unless it exceeds `a`, and then it is at most 1."""
+    atom, bench = wanted.atom, wanted.bench
+    for chance in wanted.others(Kind.PROBABILITY) if wanted.sign == "<=" else ():
+        sides = tail(chance.body)
+        if sides is None or chance.binder.given != atom.binder.given or atom.body not in sides:
+            continue
+        level, above = (sides[1], chance) if sides[0] == atom.body else (sides[0], 1 - chance)
+        if bench.is_fixed(level):
+            need = f"{to_text(atom.body)} to be at most 1"
+            yield Bound(level * (1 - above) + above, by("splitting at a threshold", need))

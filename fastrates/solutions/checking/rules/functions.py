@@ -1,0 +1,132 @@
+"""Rules for a function that is only named: equal arguments, convexity, a Lipschitz constant."""
+
+from collections.abc import Iterator
+
+import sympy
+from sympy import Add, Expr, S, Symbol
+from sympy.logic.boolalg import Boolean
+
+from derivations.notation import to_text
+from fastrates.solutions.checking.linearity import linear_in
+from fastrates.solutions.checking.rules.bounds import Bound, Wanted
+from fastrates.solutions.checking.support import Support, by
+from fastrates.solutions.terms.arguments import inputs
+from fastrates.solutions.terms.atoms import Atom, Kind, atoms, is_named
+from fastrates.solutions.terms.expansion import expanded
+from fastrates.solutions.terms.likeness import alike, arguments, head
+from fastrates.solutions.text.facts import relation
+
+_SHAPES = {"<=": "convex", ">=": "concave"}
+
+
+def _calls(function: Symbol, *terms: Expr) -> list[Atom]:
+    """The other calls of the same function."""
+    name, count = function.name.partition("(")[0], len(arguments(function))
+    return [
+        x
+        for x in atoms(*terms)
+        if is_named(x) and x != function and x.name.startswith(name + "(")
+        if len(arguments(x)) == count and inputs(x)
+    ]
+
+
+def argument_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """A function takes equal values at arguments that algebra shows to be equal."""
+    for peer in _calls(wanted.atom, wanted.other)[:2] if inputs(wanted.atom) else ():
+        pairs = [(a, b) for a, b in zip(inputs(wanted.atom), inputs(peer), strict=True) if a != b]
+        is_algebra = all(a.free_symbols & b.free_symbols for a, b in pairs) and len(pairs) == 1
+        if is_algebra and (support := wanted.bench.holds(relation(pairs[0][0], "==", pairs[0][1]))):
+            yield Bound(peer, by("algebra in the argument") + support)
+
+
+def jensen_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """A convex function of a mean, or of a weighted average, against the mean of its values."""
+    atom, found = wanted.atom, inputs(wanted.atom)
+    if wanted.sign == "==" or len(found) != 1:
+        return
+    support = by(
+        "Jensen's inequality", f"{atom.name.partition('(')[0]} to be {_SHAPES[wanted.sign]}"
+    )
+    for mean in wanted.others(Kind.EXPECTATION) + wanted.others(Kind.SUM):
+        for inner in _calls(atom, mean.body):
+            yield from _of_a_mean(found[0], mean, inner, support)
+    calls = _calls(atom, wanted.other)
+    points = [inputs(x)[0] for x in calls]
+    linear = linear_in(found[0], points) if all(x.is_Symbol for x in points) and points else None
+    if linear is None and len(calls) > 1 and wanted.target is not None:
+        weights = linear_in(wanted.target, calls)
+        mixed = Add(*(weights[0][x] * inputs(x)[0] for x in calls)) if weights else None
+        if weights and expanded(mixed - found[0]) == 0:
+            linear = {inputs(x)[0]: weights[0][x] for x in calls}, S.Zero
+    if linear and linear[1] == 0 and len(calls) > 1:
+        shares = [linear[0][point] for point in points]
+        if mixture := wanted.bench.requires(sympy.Eq(Add(*shares), 1), *(x >= 0 for x in shares)):
+            yield Bound(
+                Add(*(w * x for w, x in zip(shares, calls, strict=True))), support + mixture
+            )
+
+
+def _of_a_mean(point: Expr, mean: Atom, inner: Atom, support: Support) -> Iterator[Bound]:
+    scale, own = point.as_independent(*atoms(point), as_Add=False)
+    weight = mean.body / inner
+    if not (
+        isinstance(own, Atom) and own.kind is mean.kind and own.binder.agrees_with(mean.binder)
+    ):
+        return
+    if weight.has(inner) or not alike(own.body, weight * inputs(inner)[0]):
+        return
+    if mean.kind is Kind.EXPECTATION and scale == weight == 1:
+        yield Bound(mean, support)
+    elif mean.kind is Kind.SUM:
+        is_uniform = weight == 1 and own.binder.size == 1 / scale
+        need = f"the weights {to_text(scale * weight)} to be a probability distribution"
+        yield Bound(scale * mean, support + Support(needs=() if is_uniform else (need,)))
+
+
+def tangent_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """A convex function lies above its tangents. A square beside them shows its curvature."""
+    dot, target = wanted.atom, wanted.target
+    for gradient, step in (dot.body.args, dot.body.args[::-1]):
+        if not (isinstance(gradient, Atom) and head(gradient).startswith("nabla")):
+            continue
+        name, start = head(gradient).removeprefix("nabla"), inputs(gradient)
+        calls = {
+            inputs(x)[0]: x
+            for x in atoms(*([] if target is None else [target]))
+            if is_named(x) and head(x) == name and len(inputs(x)) == 1
+        }
+        for sign in (1, -1) if len(start) == 1 and start[0] in calls else ():
+            if (end := expanded(start[0] + sign * step)) in calls and target is not None:
+                rise = calls[end] - calls[start[0]]
+                yield from _curved(wanted, name, sign, rise, step, expanded(rise - sign * target))
+
+
+def _curved(
+    wanted: Wanted, name: str, sign: int, rise: Expr, step: Expr, excess: Expr
+) -> Iterator[Bound]:
+    """`excess` is what the link has for the height of the function above its tangent."""
+    is_above = (wanted.sign == "<=") == (sign == 1)
+    squares = [x**2 for x in atoms(excess, kind=Kind.NORM) if x.body in (step, -step)]
+    modulus = expanded(2 * excess / squares[0]) if squares else S.Zero
+    if wanted.sign == "==" or atoms(modulus) or modulus.could_extract_minus_sign():
+        return
+    value = sign * (rise - modulus * Add(*squares[:1]) / 2)
+    if is_above:
+        shape = f"{to_text(modulus)}-strongly convex" if squares else "convex"
+    else:
+        shape = f"{to_text(modulus)}-smooth" if squares else "concave"
+    yield Bound(value, by("comparing with the tangent", f"{name} to be {shape}"))
+
+
+def by_lipschitz(left: Expr, right: Expr) -> Iterator[tuple[Boolean, Support]]:
+    """Two values of a function, against the distance of their arguments, at the link's slope."""
+    sizes = [*atoms(right, kind=Kind.NORM), *sorted(right.atoms(sympy.Abs), key=str)]
+    for one in filter(is_named, atoms(left)) if sizes else ():
+        for other in _calls(one, left, right) if inputs(one) else ():
+            steps = [a - b for a, b in zip(inputs(one), inputs(other), strict=True) if a != b]
+            for size in sizes if len(steps) == 1 else ():
+                inner = size.body if isinstance(size, Atom) else size.args[0]
+                slope = right.coeff(size)
+                if inner in (steps[0], -steps[0]) and slope != 0 and not atoms(slope):
+                    need = f"{one.name.partition('(')[0]} to be {to_text(slope)}-Lipschitz"
+                    yield abs(one - other) <= slope * size, by("a Lipschitz bound", need)

@@ -1,0 +1,50 @@
+r"""Habits of typing, put right: `\Sigma` for a sum, `\arg\min`, a macro from another file."""
+
+from typing import TypeVar
+
+from fastrates.solutions.reading.brackets import Group, Node, Words, leaves
+from fastrates.solutions.reading.tokens import is_command
+from fastrates.solutions.reading.vocabulary import ARROWS, COMMANDS, RELATIONS
+
+_LETTERS_FOR_OPERATORS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
+_EDGES = (*RELATIONS, *ARROWS, "&", r"\\", r"\quad", ",", ".")
+
+Other = TypeVar("Other")
+
+
+def respelled(pieces: list[Node | Other]) -> list[Node | Other]:
+    result: list[Node | Other] = []
+    for at, piece in enumerate(pieces):
+        previous, rest = result[-1] if result else "&", pieces[at + 1 : at + 12]
+        if piece in (r"\min", r"\max") and _is_arg(previous):
+            result[-1] = rf"\arg{str(piece)[1:]}"
+        elif isinstance(piece, str) and piece in _LETTERS_FOR_OPERATORS and _has_an_index(rest):
+            result.append(_LETTERS_FOR_OPERATORS[piece])
+        elif is_command(piece) and piece not in COMMANDS and _is_a_name(previous, rest):
+            result.append(Words(str(piece)[1:]))
+        else:
+            result.append(piece)
+    return result
+
+
+def _is_arg(piece: object) -> bool:
+    return piece == r"\arg" or getattr(piece, "text", "") == "arg"
+
+
+def _has_an_index(rest: list[Node | Other]) -> bool:
+    r"""`\Sigma_{i=1}`, or `\Sigma_i` before a term in `i`, where a matrix would have neither."""
+    if rest[:1] != ["_"] or not isinstance(script := rest[1], Group):
+        return False
+    if script.items[1:2] in (("=",), (r"\in",), (r"\le",)):
+        return True
+    term = [piece for piece in rest[2:] if isinstance(piece, str | Group)]
+    is_power = term[:1] == ["^"] and not set(leaves(term[1:2])) <= set("{}nmNTK")
+    return script.items in (("i",), ("j",), ("t",)) and not is_power and script in term
+
+
+def _is_a_name(previous: object, rest: list[Node | Other]) -> bool:
+    """Whether an unknown command is called or stands alone, and so cannot be an operator."""
+    after = rest[2:] if rest[:1] == ["_"] else rest
+    if after[:1] == ["("]:
+        return previous not in (")", "]")
+    return previous in _EDGES and (not after or after[0] in _EDGES)

@@ -1,0 +1,26 @@
+"""The arguments of a call as terms, for the rules that look inside `f(a + b)`."""
+
+from functools import lru_cache
+
+from sympy import Expr, Symbol
+
+from fastrates.solutions.reading.tokens import Place, tokenize
+from fastrates.solutions.reading.typesetting import TooLargeError, as_nodes, stripped
+from fastrates.solutions.terms.likeness import arguments
+from fastrates.solutions.terms.translation import UnreadableError, read_side
+from fastrates.solutions.terms.usage import Usage
+
+
+def inputs(call: Symbol) -> list[Expr]:
+    """Empty unless each argument has exactly one reading."""
+    found = [_term(text) for text in arguments(call)]
+    return [] if None in found else found
+
+
+@lru_cache(maxsize=1024)
+def _term(text: str) -> Expr | None:
+    try:
+        first, *others = read_side(as_nodes(stripped(list(tokenize(text, Place("", 0))))), Usage())
+    except (UnreadableError, TooLargeError):
+        return None
+    return None if others else first.value

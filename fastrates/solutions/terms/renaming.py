@@ -1,0 +1,66 @@
+"""A term at another value of an index or of an argument: `f_t(w_{t+1})` at `t = T - 1`."""
+
+import re
+from collections.abc import Callable
+
+from sympy import Basic, Expr, Symbol
+
+from derivations.notation import to_latex
+from fastrates.solutions.terms.atoms import Atom, bound, is_named, letters, opaque
+from fastrates.solutions.terms.names import symbol_of
+
+_COMMANDS_AND_WORDS = re.compile(r"\\text\{[^{}]*\}|\\[A-Za-z]+")
+
+
+def renamed(term: Basic, index: str, new: str, spelled: str = "") -> Basic | None:
+    """The term with another letter or name for an index, unless that might change its meaning.
+
+    `spelled` is the index in its font, if it has one.
+    """
+    old = re.escape(spelled or index) if len(index) == 1 else rf"\\?{re.escape(index)}"
+    alone = re.compile(rf"(?<![A-Za-z\\])(?<![a-z]\{{){old}(?![A-Za-z]|\^\{{[*\\]|_)")
+    added = frozenset(re.findall(r"(?<=\\)[A-Za-z]+|[A-Za-z]", new))
+
+    def leaf(x: Symbol) -> Expr | None:
+        name = alone.sub(lambda _: new, x.name)
+        if name == x.name:
+            return None
+        if isinstance(x, Atom):
+            return opaque(name, x.letters - {index} | added, x.kind)
+        return Symbol(name) if new.isalnum() else None
+
+    return _mapped(term, index, frozenset({new}), leaf)
+
+
+def at_index(term: Basic, index: str, value: Expr) -> Basic | None:
+    """The term at a value of a whole-number index, which may stand in subscripts with an offset."""
+    shifted = re.compile(rf"(?<=[{{(,]){re.escape(index)}([-+]\d+)?(?=[}}),])")
+
+    def leaf(x: Symbol) -> Expr | None:
+        if x.name == index:
+            return value
+        text = x.name if isinstance(x, Atom) else re.sub(r"_(\w)$", r"_{\1}", to_latex(x))
+        if index in _COMMANDS_AND_WORDS.sub("", shifted.sub("", text)):
+            return None
+        name = shifted.sub(lambda at: to_latex(value + int(at[1] or 0)).replace(" ", ""), text)
+        if isinstance(x, Atom):
+            return opaque(name, x.letters - {index} | letters(value), x.kind)
+        return symbol_of(name)
+
+    return _mapped(term, index, letters(value), leaf)
+
+
+def _mapped(
+    term: Basic, index: str, added: frozenset[str], leaf: Callable[[Symbol], Expr | None]
+) -> Basic | None:
+    values = {}
+    for x in term.free_symbols:
+        if index not in letters(x):
+            continue
+        if not isinstance(x, Atom) or is_named(x):
+            values[x] = leaf(x)
+        else:
+            clashes = x.binder.letters & {index, *added} or index in x.binder.outer
+            body = None if clashes else _mapped(x.body, index, added, leaf)
+            values[x] = None if body is None else bound(x.kind, x.binder, body)
+    return None if None in values.values() else term.xreplace(values)
