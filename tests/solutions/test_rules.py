@@ -157,7 +157,7 @@ def test_a_missing_fact_is_named(link, need):
         ("consistent", r"\P(L(h_S) > t) \le |H|e^{-nt}", "-n", "-2n"),
         ("consistent", r"R(h_S) \le \frac1n(\log|H| + \log\frac1\delta)", "h_S", "h"),
         ("finite", r"L(\hat h) \le \inf_h L(h) + 2\sqrt{\frac{\log(2|H|/\delta)}{2n}}", "+ 2", "+"),
-        ("Vapnik", r"\P(\sup_h |R(h) - \hat R(h)| > t) \le 4\Pi_H(2n)e^{-nt^2/8}", "(2n)", "(n)"),
+        ("Vapnik", r"\P(\sup_h |R(h) - \hat R(h)| > t) \le 4\Pi_H(2n)e^{-nt^2/8}", "/8", ""),
         ("Vapnik", r"R(g) \le \hat R(g) + \sqrt{\frac8n\log\frac{4m_H(2n)}{\delta}}", "8", "2"),
         ("Rademacher", rf"R(h) \le \hat R(h) + 2R_n(G) + {CONFIDENCE}", "R_n", "R_S"),
         ("union", rf"\P(\forall h: R(h) \le \hat R(h) + {UNION}) \ge 1 - \delta", "|H|", "1"),

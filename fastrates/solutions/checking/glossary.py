@@ -5,7 +5,7 @@ A rule that goes by a name says in its needs what it took the name to mean.
 
 import re
 
-from sympy import Abs, Basic, Expr, Symbol, log
+from sympy import Abs, Basic, Expr, Symbol, exp, log
 
 from fastrates.solutions.terms.atoms import Atom, Kind, atoms, deep_symbols, is_named, variables
 from fastrates.solutions.terms.likeness import arguments, bare, head
@@ -94,7 +94,8 @@ def dimensions(term: Basic) -> list[Symbol]:
 
 def class_sizes(term: Basic, n: Symbol | None) -> list[Symbol]:
     """The letters in a bound that may count a class, where `n` counts the sample."""
-    found = (x for x in variables(term) if x != n and re.fullmatch("card_.*|[KMNk]", x.name))
+    logged = variables(term) if term.has(exp) else variables(*term.atoms(log))
+    found = (x for x in logged if x != n and re.fullmatch("card_.*|[KMNk]", x.name))
     return sorted(found, key=str)
 
 

@@ -1,5 +1,7 @@
 """How a term moves when one of its parts does, also from under a sum, a mean or a supremum."""
 
+from functools import lru_cache
+
 import sympy
 from sympy import Expr
 
@@ -14,18 +16,29 @@ _MONOTONE = (*LINEAR, *EXTREMES)
 
 def helpful_sign(term: Expr, direction: str, part: Expr) -> str | None:
     """The bound on a part that would bound the term, judged at one point. `carries` proves it."""
+    if direction == "==":
+        return direction
     if not term.has(part):
         outer = next((x for x in _around(term, part) if x.kind in _MONOTONE), None)
         inner = None if outer is None else helpful_sign(term, direction, outer)
         return None if outer is None or inner is None else helpful_sign(outer.body, inner, part)
-    x = sympy.Dummy()
-    term = term.xreplace({part: x})
+    return FLIPPED[direction] if _falls(term, part) else direction
+
+
+@lru_cache(maxsize=4096)
+def _falls(term: Expr, part: Expr) -> bool:
+    if term.is_Add or term.is_Mul:
+        rest, moving = term.as_independent(part, as_Add=term.is_Add)
+        if moving != term and (term.is_Add or rest.is_Rational):
+            return _falls(moving, part) != bool(term.is_Mul and rest < 0)
+    if term == part:
+        return False
     point = dict.fromkeys(term.free_symbols, sympy.Float(0.4))
     try:
-        change = complex(term.xreplace(point | {x: sympy.Float(0.41)}) - term.xreplace(point))
+        low, high = (term.xreplace(point | {part: sympy.Float(x)}) for x in (0.4, 0.41))
+        return complex(high - low).real < 0
     except (TypeError, ValueError, OverflowError):
-        return direction
-    return FLIPPED[direction] if change.real < 0 else direction
+        return False
 
 
 def carries(

@@ -36,6 +36,7 @@ _GROWS = {
 _SAMPLE_SIZES = ("n", "N", "m", "T")
 _VANISHING = ("epsilon", "gamma", "delta")
 _ANY_CONSTANT = 1000
+_COST = 15  # of comparing two rates, in questions to the prover
 _SECONDS = 3.0
 
 
@@ -121,6 +122,9 @@ def _growth(bench: Bench, left: Expr, right: Expr) -> _Growth | None:
     name = next((x for x in (*_SAMPLE_SIZES, *_VANISHING, *"tkd") if x in names), None)
     unknown = atoms(left, right)
     if name is None or any(name in x.letters or not right.has(x) for x in unknown):
+        return None
+    bench.budget.questions -= _COST
+    if bench.budget.is_spent:
         return None
     limit = Symbol(name)
     fixed = variables(left, right) - {limit}

@@ -156,7 +156,7 @@ def _algebra(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None
             else None
         )
         unbounded = sign == "==" or not bench.known(atom)
-        if linear and unbounded and linear[0][atom].is_number and linear[0][atom] != 0:
+        if linear and unbounded and linear[0][atom] != 0 and not atoms(linear[0][atom]):
             return None
     return bench.holds(relation(left, sign, right))
 

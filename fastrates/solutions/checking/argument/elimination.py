@@ -22,7 +22,7 @@ from fastrates.solutions.text.facts import FLIPPED, WEAK
 from fastrates.solutions.text.lines import Line
 
 MAX_LINES = 4  # in one argument
-_MAX_GOALS = 10
+_MAX_GOALS = 8
 _MAX_BOUNDS = 3  # that are tried for one quantity
 _MAX_QUANTITIES = 6
 
@@ -122,9 +122,8 @@ def _moves(
                 continue
             for part in parts:
                 for sign, value, weight in _bounds(stated, part):
-                    wanted = direction if "==" in (sign, direction) else None
-                    wanted = wanted or helpful_sign(side, direction, part)
-                    if sign in ("==", wanted) and x not in deep_symbols(value):
+                    helps = sign == "==" or sign == helpful_sign(side, direction, part)
+                    if helps and x not in deep_symbols(value):
                         yield _Move(side, direction, part, sign, value, weight, line, stated)
 
 

@@ -16,7 +16,8 @@ from fastrates.solutions.text.steps import Step
 
 _NEAREST = 20  # lines that are tried for one quantity
 _PROOF_LINKS = 150  # how far below a theorem its proof is looked for
-_PASSING_SENTENCES = 12  # for which a line about one example, or one letter, is still meant
+_EXAMPLE_SENTENCES = 6
+_ASSUMPTION_SENTENCES = 16
 
 
 class Record:
@@ -62,10 +63,18 @@ class Sources:
         yield from (line for line in above if self._precedes(line) and self._is_usable(line))
 
     def _precedes(self, line: Line) -> bool:
-        is_goal = line.statement and line.statement == self.step.proving and not line.stipulated
-        is_passing = not atoms(line.fact.relation) or len(line.fact.symbols) == 1
-        age = self.step.sentence - line.fact.sentence
-        return not is_goal and not (is_passing and not line.statement and age > _PASSING_SENTENCES)
+        """An example, a case or an assumption is soon over. A result or a definition lasts."""
+        fact, step = line.fact, self.step
+        is_open = bool(line.statement) and line.statement in (step.stating, step.proving)
+        if is_open:
+            return line.stipulated or line.statement == step.stating  # and not its conclusion
+        age = step.sentence - fact.sentence
+        if fact in step.facts:
+            return True
+        if not atoms(fact.relation) or len(fact.symbols) == 1 or (fact.local and line.stipulated):
+            return age <= _EXAMPLE_SENTENCES or bool(line.links and line.statement)
+        is_assumption = line.stipulated and not fact.relation.is_Equality
+        return not is_assumption or age <= _ASSUMPTION_SENTENCES
 
     def _proves_it(self, line: Line) -> bool:
         is_claimed = bool(line.links) and not line.statement

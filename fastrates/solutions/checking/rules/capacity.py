@@ -10,7 +10,7 @@ from fastrates.solutions.checking import glossary
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
 from fastrates.solutions.checking.rules.theorems import proved
 from fastrates.solutions.checking.support import by
-from fastrates.solutions.terms.atoms import Kind, argument, atoms, bound, counting
+from fastrates.solutions.terms.atoms import Kind, argument, atoms, bound, counting, variables
 from fastrates.solutions.terms.expansion import expanded
 from fastrates.solutions.terms.likeness import bare
 
@@ -56,9 +56,9 @@ def restriction_bounds(wanted: Wanted) -> Iterator[Bound]:
 def dimension_bounds(wanted: Wanted) -> Iterator[Bound]:
     """To shatter d points takes 2^d members."""
     if wanted.sign == "<=" and glossary.is_dimension(wanted.atom):
-        sizes = glossary.class_sizes(wanted.other, None)
+        sizes = sorted(variables(wanted.other), key=str)
         own = f"card_{bare(argument(wanted.atom))}"
-        for size in (x for x in sizes if x.name.startswith(own) or x.name in "KMN"):
+        for size in (x for x in sizes if x.name.startswith(own) or x.name in ("K", "M", "N")):
             need = f"{wanted.atom.name} to be the dimension of a class of {to_text(size)} members"
             yield Bound(sympy.log(size) / sympy.log(2), by("counting labellings", need))
 
