@@ -47,6 +47,7 @@ class Bench:
     independence: bool = False
     ranges: Mapping[str, Binder] = field(default_factory=dict)  # of the enclosing operators
     may_reduce: bool = False  # a relation between two terms of a sum may be left as a need
+    may_narrow: bool = False  # an accuracy or a probability may be taken to be at most 1
     budget: Budget = field(default_factory=Budget)
 
     @property
@@ -99,6 +100,8 @@ class Bench:
         premises = [p for p in self.premises if inner & set(atoms(p.relation))][:_MAX_PREMISES]
         guesses = conventions.usual_ranges(self.unranged(claim, *given))
         guesses += conventions.choices_exist(claim)
+        if self.may_narrow:
+            guesses = [*conventions.at_most_one(variables(claim)), *guesses]
         if inner:
             bases = {p.base for p in claim.atoms(sympy.Pow) if _may_have_a_sign(p)}
             guesses += [sympy.Gt(base, 0) for base in sorted(bases, key=str)]

@@ -37,7 +37,7 @@ from fastrates.solutions.text.steps import Claim, Step
 _CITES_A_LAW = re.compile(
     r"\b(using|uses?|inequality|identity|fact|recall|note|observe|for (all|any|every))\b"
 )
-_A_DERIVATIVE = re.compile(r"\\nabla|\\frac\{(\\partial|d[^{}]*\}\{d)")
+_A_DERIVATIVE = re.compile(r"\\nabla|\\frac\{(\\partial|d[^{}]*\}\{d)|\\?\w+'\(")
 _POSES_A_PROBLEM = re.compile(
     r"\b(solv\w+|roots?|equation|such that|so that|if|when|set\w*|choos\w+|find|want|need"
     r"|requir\w+)\b"

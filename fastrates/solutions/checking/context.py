@@ -6,7 +6,8 @@ from functools import partial
 from sympy import Expr, S
 
 from derivations.notation import to_text
-from fastrates.solutions.checking.bench import Bench
+from fastrates.solutions.checking.bench import Bench, Budget
+from fastrates.solutions.checking.bounding import by_bounding
 from fastrates.solutions.checking.coin_flips import hoeffding_verdict
 from fastrates.solutions.checking.confidence import with_confidence
 from fastrates.solutions.checking.cores import reduced
@@ -53,13 +54,24 @@ def in_context(step: Step, claim: Claim, bench: Bench) -> Verdict:
     sides = tail(relation(left, sign, right))
     if sides and (support := with_confidence(replace(bench, premises=()), sides[1], sides[0])):
         return supported(support + only_weakly(sign))
-    lenient = replace(bench, premises=(), may_reduce=True)
+    lenient = replace(bench, premises=(), may_reduce=True, may_narrow=True)
     support = reduced(lenient, left, sign, right, partial(show, depth=1))
     support = support or by_rules(lenient, left, sign, right)
-    if support := support or (by_substitution(left, right) if sign == "==" else None):
+    if support := support or _by_putting_in(
+        replace(bench, premises=(), budget=Budget()), left, sign, right
+    ):
         return supported(support)
     unknown = [x for x in atoms(left, right) if not (left.has(x) and right.has(x))]
     return resting_on(unknown or atoms(left, right))
+
+
+def _by_putting_in(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None:
+    """A value or a bound is put in place of a name, and nothing else changes."""
+    if sign == "==":
+        return by_substitution(left, right)
+    stated = relation(left, sign, right)
+    support = by_bounding(bench, stated.lts, stated.gts)
+    return support and support + only_weakly(sign)
 
 
 def _by_definitions(step: Step, bench: Bench) -> Support | None:

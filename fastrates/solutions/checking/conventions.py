@@ -15,7 +15,7 @@ _PROBABILITY = re.compile(r"(delta|p|q)(_.*)?")
 _POSITIVE = re.compile(r"(epsilon|delta|sigma|gamma|eta|[pqBLR])(_\d)?")
 _FIXED = re.compile(
     r"([a-eh-t]|alpha|beta|gamma|delta|epsilon|eta|theta|lambda|mu|nu|rho|sigma|tau|[BCKLMNT])"
-    r"(_(\d+|max|min|star))?|card_.*|(mu|p|lambda|alpha|[abc])_[ijk]|(mu|sigma)_[XYZ]"
+    r"(_(\d+|max|min|star))?|card_.*|(mu|p|lambda|alpha|[abc])_[ijk]|(mu|sigma)_[XYZ]|[Nnm]_[a-z]{3,}"
 )
 _SCALAR = re.compile(r"[a-z]+(_\d+)?")
 
@@ -54,6 +54,10 @@ def is_plain_number(x: Symbol) -> bool:
 
 def usual_ranges(variables: Iterable[Symbol]) -> list[Boolean]:
     return [Ge(x, 1) if is_count(x) else Gt(x, 0) for x in sorted(variables, key=str)]
+
+
+def at_most_one(variables: Iterable[Symbol]) -> list[Boolean]:
+    return [Le(x, 1) for x in sorted(variables, key=str) if x.name in ("epsilon", "delta", "gamma")]
 
 
 def choices_exist(term: Basic) -> list[Boolean]:

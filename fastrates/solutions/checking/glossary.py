@@ -14,7 +14,7 @@ _RISK = r"(L|R|E|[Ee]rr(or)?|[Rr]isk|[Ll]oss|er|epsilon|ell)"
 _AVERAGE = re.compile(
     rf".*(hat|bar).*|{_RISK}(\^.*)?_([nmNSTU]|train|in|emp|test|val)(?![a-z]).*|emp.*|nu"
 )
-_LEARNT = re.compile(r"hat.*|[fgh]_[Sn].*|.*ERM.*|A\(S\)")
+_LEARNT = re.compile(r"hat.*|[fghw]_[SnA].*|.*ERM.*|A\(S\)")
 _CLASS = re.compile(r"[A-Z]([_^].*)?|.*circ.*")
 _COMPLEXITY = re.compile(r"(hat)?(cursive)?(R|[Rr]ad[a-z]*)([_^].*)?")
 _DIMENSION = re.compile(r"(VC|vc)(-?[Dd]im)?|d_(VC|vc)")
@@ -29,7 +29,10 @@ def is_risk(x: Symbol) -> bool:
 def is_average(x: Symbol) -> bool:
     """A sample mean or an empirical risk."""
     is_plain = not isinstance(x, Atom) or is_named(x)
-    return is_plain and bool(_AVERAGE.fullmatch(head(x))) and not is_complexity(x)
+    is_on_a_sample = re.fullmatch(_RISK, head(x)) and bare(x.name).endswith(
+        (",S)", ";S)", ",Sprime)")
+    )
+    return is_plain and bool(_AVERAGE.fullmatch(head(x)) or is_on_a_sample) and not is_complexity(x)
 
 
 def is_learnt(rule: str) -> bool:

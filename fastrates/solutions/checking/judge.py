@@ -56,7 +56,7 @@ def _consult(sources: Sources, oracle: Oracle) -> None:
     """Give a link that is still unchecked the verdict that other lines support."""
     step, verdicts = sources.step, sources.record.verdicts
     if verdicts[step.number].status is Status.UNCHECKED and step.claims:
-        bench = replace(_bench(step, step.claims[0], oracle), premises=())
+        bench = replace(_bench(step, step.claims[0], oracle), premises=(), may_narrow=True)
         if (
             verdict := _guarded(partial(by_argument, bench, sources))
         ).status is not Status.UNCHECKED:

@@ -21,10 +21,12 @@ from fastrates.solutions.checking.rules.extremes import (
     at_minimiser,
 )
 from fastrates.solutions.checking.rules.functions import by_lipschitz
+from fastrates.solutions.checking.rules.matrices import by_matrix_algebra
+from fastrates.solutions.checking.rules.moments import usual_moments
 from fastrates.solutions.checking.rules.norms import multiplied_out
 from fastrates.solutions.checking.rules.telescoping import aligned, by_pascal, with_logarithms_split
 from fastrates.solutions.checking.rules.venn import venn
-from fastrates.solutions.checking.support import Support, by
+from fastrates.solutions.checking.support import Need, Support, by
 from fastrates.solutions.checking.termwise import under_operator
 from fastrates.solutions.terms.atoms import Atom, Kind, atoms, bound, deep_symbols, is_named
 from fastrates.solutions.terms.expansion import expanded
@@ -56,9 +58,13 @@ def _attempts(
     bench: Bench, left: Expr, sign: str, right: Expr, depth: int
 ) -> Iterator[Support | None]:
     yield (plain := _algebra(bench, left, sign, right))
+    if not plain and depth and sign == "<=" and isinstance(right, sympy.Min):
+        each = [show(bench, left, sign, part, depth - 1) for part in right.args]
+        yield sum(filter(None, each), Support()) if all(each) else None
     structured = [x for x in atoms(left, right) if not is_named(x)]
     if plain or len(structured) > MAX_ATOMS:
         return
+    yield by_matrix_algebra(left, right)
     yield _by_members(bench, left, sign, right)
     for lemma, named in by_lipschitz(left, right) if sign == "<=" else ():
         yield (support := bench.holds(relation(left, sign, right), lemma)) and named + support
@@ -71,6 +77,9 @@ def _attempts(
         yield normaliser.support + support
         if not normaliser.support.needs:
             return
+    if usual := usual_moments(*normal):
+        support = bench.holds(relation(normal[0], sign, normal[1]), *usual)
+        yield support and normaliser.support + Support(needs=tuple(map(Need.of, usual))) + support
     yield _by_telescoping(bench, left, sign, right)
     if regions := venn(left, right):
         support = bench.holds(relation(regions[0][0], sign, regions[0][1]), regions[1])

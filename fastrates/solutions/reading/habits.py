@@ -1,15 +1,31 @@
 r"""Habits of typing, put right: `\Sigma` for a sum, `\arg\min`, a macro from another file."""
 
+import re
 from typing import TypeVar
 
 from fastrates.solutions.reading.brackets import Group, Node, Words, leaves
-from fastrates.solutions.reading.tokens import is_command
-from fastrates.solutions.reading.vocabulary import ARROWS, COMMANDS, RELATIONS
+from fastrates.solutions.reading.tokens import Token, is_command
+from fastrates.solutions.reading.vocabulary import ARROWS, COMMANDS, RELATIONS, SYNONYMS
 
+_IN_A_RUN = {r"\not": "\1", r"\!": "\2"}  # one character for each command that a run may have
+_RUNS = {"<=>": r"\iff", "<=": r"\le", ">=": r"\ge", "=>": r"\implies", "==": "=", "\1=": r"\ne"}
+_RUNS |= {":=": r"\coloneqq", "=:": r"\eqqcolon", "...": r"\dots", "<<": r"\ll", ">>": r"\gg"}
+_RUNS |= {"I\2E": r"\E", "I\2P": r"\Pr"}
+_RUN = re.compile("|".join(re.sub("([\1\2])", r" ?\1 ?", re.escape(run)) for run in _RUNS))
 _LETTERS_FOR_OPERATORS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
 _EDGES = (*RELATIONS, *ARROWS, "&", r"\\", r"\quad", ",", ".")
 
 Other = TypeVar("Other")
+
+
+def in_usual_signs(tokens: list[Token]) -> list[Token]:
+    """Give each sign one spelling, also where it is typed as several."""
+    result = [Token.at(SYNONYMS[t], t.place) if t in SYNONYMS else t for t in tokens]
+    shape = "".join(t if len(t) == 1 else _IN_A_RUN.get(t, "\0") for t in tokens)
+    for found in reversed(list(_RUN.finditer(shape))):
+        place = tokens[found.start()].place
+        result[found.start() : found.end()] = [Token.at(_RUNS[found[0].replace(" ", "")], place)]
+    return result
 
 
 def respelled(pieces: list[Node | Other]) -> list[Node | Other]:
@@ -45,6 +61,6 @@ def _has_an_index(rest: list[Node | Other]) -> bool:
 def _is_a_name(previous: object, rest: list[Node | Other]) -> bool:
     """Whether an unknown command is called or stands alone, and so cannot be an operator."""
     after = rest[2:] if rest[:1] == ["_"] else rest
-    if after[:1] == ["("]:
+    if after[:1] in (["("], ["["]):
         return previous not in (")", "]")
     return previous in _EDGES and (not after or after[0] in _EDGES)

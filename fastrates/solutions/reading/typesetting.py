@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fastrates.solutions.reading.brackets import Group, Node, Nodes, Words, braced, depth, matched
-from fastrates.solutions.reading.habits import respelled
+from fastrates.solutions.reading.habits import in_usual_signs, respelled
 from fastrates.solutions.reading.passages import Formula, Passage, environment_body, passages
 from fastrates.solutions.reading.tokens import (
     BULLET,
@@ -28,7 +28,6 @@ from fastrates.solutions.reading.vocabulary import (
     GREEK,
     OPERATORS,
     RELATIONS,
-    SYNONYMS,
 )
 
 MAX_NESTING = 30
@@ -49,8 +48,9 @@ _SILENT = {" ", "$", PARAGRAPH, BULLET, "\N{ZERO WIDTH SPACE}", r"\!", r"\/"} | 
 _SILENT_WITH_ARGUMENT = set(r"\label \color \vspace \phantom \hphantom \vphantom \mspace".split())
 _TRANSPARENT = set(
     r"""\boxed \Aboxed \mathop \mathrel \mathbin \mathord \mathopen \mathclose \ensuremath \smash
-    \mathclap \mathllap \mathrlap \lefteqn \substack \shoveleft \shoveright""".split()
+    \cancel \mathclap \mathllap \mathrlap \lefteqn \substack \shoveleft \shoveright""".split()
 )
+_AFTER_A_LABEL = {r"\textcolor", r"\cancelto"}
 _UPRIGHT = set(r"\mathrm \mathsf \mathit \mathtt \operatorname".split())
 _TEXT = set(
     r"\text \textrm \textit \textbf \textsf \textsc \textnormal \textup \textmd \mbox \hbox".split()
@@ -64,7 +64,8 @@ _IN_A_FONT = re.compile(r"\\(?:(?:c|cal|mc)([A-Z])|([A-Z])cal|bb(?P<bold>[A-Z]))
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")  # words that are typed straight into a formula
 # As the physics package and most preambles have them.
 _FENCES = {r"\abs": "|", r"\card": "|", r"\norm": r"\|", r"\ceil": r"\lceil", r"\floor": r"\lfloor"}
-_FENCES |= dict.fromkeys((r"\paren", r"\parens", r"\bracks", r"\brackets"), "(")
+_FENCES |= dict.fromkeys((r"\paren", r"\parens", r"\bracks", r"\brackets", r"\rbr", r"\sbr"), "(")
+_INNER_PRODUCTS = {r"\ip", r"\inner", r"\inprod", r"\iprod", r"\innerprod", r"\dotp"}
 _SIGNS = {*OPERATORS, *RELATIONS, *ARROWS}
 
 
@@ -133,7 +134,7 @@ def _skip_column_specification(stream: Stream, environment: str) -> None:
 def _pieces(tokens: list[Token], level: int) -> list[Piece]:
     if level > MAX_NESTING:
         raise TooLargeError(_TOO_DEEP)
-    stream = Stream(_in_usual_signs(tokens))
+    stream = Stream(in_usual_signs(tokens))
     found: list[Piece] = []
     thin = 0
     for token in stream:
@@ -149,19 +150,6 @@ def _pieces(tokens: list[Token], level: int) -> list[Piece]:
             at = found.index(infix)
             return [command, braced(as_nodes(found[:at])), braced(as_nodes(found[at + 1 :]))]
     return found
-
-
-def _in_usual_signs(tokens: list[Token]) -> list[Token]:
-    """Give each sign one spelling, and a function typed without it its backslash."""
-    shape = "".join(token if len(token) == 1 else "\0" for token in tokens)
-    pairs = {"<=>": r"\iff", "<=": r"\le", ">=": r"\ge", "=>": r"\implies", "==": "="}
-    pairs |= {":=": r"\coloneqq", "=:": r"\eqqcolon", "...": r"\dots", "<<": r"\ll", ">>": r"\gg"}
-    result = [Token.at(SYNONYMS[t], t.place) if t in SYNONYMS else t for t in tokens]
-    for found in reversed(list(re.finditer("|".join(map(re.escape, pairs)), shape))):
-        result[found.start() : found.end()] = [
-            Token.at(pairs[found[0]], tokens[found.start()].place)
-        ]
-    return result
 
 
 def _from_token(token: Token, stream: Stream, before: list[Piece], level: int) -> list[Piece]:
@@ -191,6 +179,10 @@ def _from_token(token: Token, stream: Stream, before: list[Piece], level: int) -
         return [
             Group(_FENCES[token], argument().items, BRACKETS.get(_FENCES[token], _FENCES[token]))
         ]
+    if token in _INNER_PRODUCTS and stream.peek() == "{":
+        first = argument().items
+        second = (",", *argument().items) if "," not in first else ()
+        return [Group(r"\langle", (*first, *second), r"\rangle")]
     if _SIZES.fullmatch(token):
         if not stream.take(".") and token.endswith(("left", "right")):
             for angle, bracket in (("<", r"\langle"), (">", r"\rangle")):
@@ -209,8 +201,8 @@ def _from_token(token: Token, stream: Stream, before: list[Piece], level: int) -
         stream.take("*")
         stream.argument()
         return [GAP] * (token == r"\hspace")
-    if token in _TRANSPARENT or token == r"\textcolor":
-        if token == r"\textcolor":
+    if token in _TRANSPARENT or token in _AFTER_A_LABEL:
+        if token in _AFTER_A_LABEL:
             stream.argument()
         return _unbraced(_pieces(stream.argument(), level), before, stream)
     if token in (r"\underbrace", r"\overbrace", r"\underbracket", r"\overbracket"):

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from sympy import Expr, Symbol
 
+from fastrates.solutions.reading.brackets import Nodes
 from fastrates.solutions.reading.tokens import Place, tokenize
 from fastrates.solutions.reading.typesetting import TooLargeError, as_nodes, stripped
 from fastrates.solutions.terms.likeness import arguments
@@ -17,10 +18,18 @@ def inputs(call: Symbol) -> list[Expr]:
     return [] if None in found else found
 
 
+def nodes_of(name: str) -> Nodes:
+    """An atom's name as the formula that it was. Empty if that is past a limit of size."""
+    try:
+        return as_nodes(stripped(list(tokenize(name, Place("", 0)))))
+    except TooLargeError:
+        return ()
+
+
 @lru_cache(maxsize=1024)
 def _term(text: str) -> Expr | None:
     try:
-        first, *others = read_side(as_nodes(stripped(list(tokenize(text, Place("", 0))))), Usage())
-    except (UnreadableError, TooLargeError):
+        first, *others = read_side(nodes_of(text), Usage())
+    except UnreadableError:
         return None
     return None if others else first.value

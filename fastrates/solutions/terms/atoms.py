@@ -29,6 +29,7 @@ class Kind(Enum):
     SUM = auto()
     PRODUCT = auto()
     INTEGRAL = auto()
+    DERIVATIVE = auto()
     SUPREMUM = auto()
     INFIMUM = auto()
     MINIMISER = auto()  # an argmax is the argmin of minus its body
@@ -48,6 +49,7 @@ _PRINTED = {
     Kind.SUM: "sum",
     Kind.PRODUCT: "prod",
     Kind.INTEGRAL: "int",
+    Kind.DERIVATIVE: "d",
     Kind.SUPREMUM: "sup",
     Kind.INFIMUM: "inf",
     Kind.MINIMISER: "argmin",
@@ -112,7 +114,9 @@ def bound(kind: Kind, binder: Binder, body: Basic) -> Atom:
         name = f"{under}({_printed(body)})"
     else:
         name = f"{_PRINTED[kind]}{f'_{{{under}}}' if under else ''}[{_printed(body)}{given}]"
-    hidden = {binder.index} if kind not in (Kind.PROBABILITY, Kind.EXPECTATION) else set()
+    hidden = (
+        set() if kind in (Kind.PROBABILITY, Kind.EXPECTATION, Kind.DERIVATIVE) else {binder.index}
+    )
     atom = opaque(name, (letters(body) - hidden) | binder.outer, kind)
     atom.binder, atom.body = binder, body
     return atom

@@ -53,7 +53,9 @@ def binder(below: Nodes, above: Nodes, value: Value, label: Nodes = ()) -> Binde
         size = None
     domain = " ".join(filter(None, map(latex, ((sign, *rest), above, label))))
     domain = domain.replace(r"\mathcal{H}", "H")
-    condition = _range(below, value) if name and name.symbol is not None else None
+    is_a_ball = any(is_group(node, r"\|") for node in below)
+    stated = split(below, r"\colon")[-1]
+    condition = _range(stated, value) if (name and name.symbol is not None) or is_a_ball else None
     return Binder(spelled, domain, letters, outer, size=size, condition=condition)
 
 

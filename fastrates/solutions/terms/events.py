@@ -98,6 +98,8 @@ def _quantified(items: Nodes, value: Value) -> Boolean | None:
     trailing = [
         at for at, item in enumerate(items) if isinstance(item, Words) and item.text in _TRAILING
     ]
+    if trailing == [0] and ends:
+        items = (r"\exists" if items[0] == Words("for some") else r"\forall", *items[1:])
     if items[0] in _FAMILIES:
         below, above, start = scripts(items, 1)
         kind, body = _FAMILIES[items[0]], items[start:]

@@ -18,6 +18,7 @@ from fastrates.solutions.reading.brackets import (
     split,
 )
 from fastrates.solutions.reading.typesetting import DOUBT
+from fastrates.solutions.reading.vocabulary import RELATIONS
 from fastrates.solutions.terms.atoms import Binder, Kind, bound, opaque
 from fastrates.solutions.terms.binders import OPERATORS, Value, binder
 from fastrates.solutions.terms.events import conditioned, event
@@ -37,7 +38,7 @@ _PROBABILITY = re.compile(r"\\Pr?|\\math(bb|bf)\{P\}|\\text\{(P|Pr|Prob)\}")
 _MEASURE = re.compile(r"P|\\mathcal\{[DP]\}|D")
 _EXPECTATION = re.compile(r"\\E|\\math(bb|bf)\{E\}|\\text\{E\}")
 _VARIANCE = re.compile(r"\\Var|\\mathbb\{V\}|\\text\{[Vv]ar\}")
-INDICATOR = re.compile(r"\\math(bb|bf)\{[1I]\}")
+INDICATOR = re.compile(r"\\math(bb|bf)\{[1I]\}|\\text\{([Ii]nd(icator)?|one)\}")
 _NEVER_NEGATIVE = re.compile(r"\\text\{(KL|VC|VCdim|err|error|Err)\}")
 _ORDERS = {"O": "O", "o": "o", r"\Omega": "Omega", r"\Theta": "Theta", r"\tilde{O}": "soft O"}
 _SAMPLE = re.compile(r"\\mathcal\{D\}|[DSXx]|\\sigma")
@@ -76,6 +77,10 @@ def statistic(name: Name, bracketed: Nodes, value: Value) -> Expr | None:
     measure = _given(binder((), (), value, (*stem, *name.below, *name.marks, *name.power)), given)
     under = replace(measure, condition=event(given, value) if given else None)
     return bound(Kind.PROBABILITY, under, event(items, value))
+
+
+def is_an_event(node: Node) -> bool:
+    return is_group(node, "(", "[", r"\{") and not RELATIONS.isdisjoint(inside(node))
 
 
 def indicator(items: Nodes, value: Value) -> Expr:

@@ -26,7 +26,7 @@ from fastrates.solutions.reading.macros import MAX_MACRO_TOKENS
 from fastrates.solutions.reading.tokens import RUNAWAY
 from fastrates.solutions.reading.typesetting import DOUBT
 from fastrates.solutions.reading.vocabulary import FUNCTIONS, RELATIONS
-from fastrates.solutions.terms.atoms import Binder, Kind, atoms, bound, variables
+from fastrates.solutions.terms.atoms import Binder, Kind, atoms, bound, letters, variables
 from fastrates.solutions.terms.binders import (
     OPERATORS,
     binder,
@@ -35,6 +35,7 @@ from fastrates.solutions.terms.binders import (
     without_dots,
 )
 from fastrates.solutions.terms.closed_forms import closed_form
+from fastrates.solutions.terms.derivatives import derivative_at
 from fastrates.solutions.terms.expansion import as_written, definedness, real
 from fastrates.solutions.terms.names import (
     Name,
@@ -52,6 +53,7 @@ from fastrates.solutions.terms.quantities import (
     growth_function,
     indicator,
     inner_product,
+    is_an_event,
     is_expectation,
     statistic,
     transposed_pair,
@@ -146,7 +148,7 @@ class _Translator:
         return f" v_{{{self.placeholders.setdefault(value, len(self.placeholders))}}} "
 
     def _sum(self, nodes: Nodes) -> str:
-        if nodes[-1:] in ((")",), ("]",), ("?",)):  # a bracket too many
+        if nodes[-1:] in ((")",), ("]",), ("?",), (".",)):  # a bracket or a stop too many
             nodes, self.certain = nodes[:-1], False
         nodes = without_dots(_without_thousands(nodes))
         if not nodes:
@@ -187,6 +189,12 @@ class _Translator:
             return self._placed(growth), at + 4
         if node == "1" and nodes[at + 1 : at + 2] == ("_",):
             return self._placed(indicator(inside(nodes[at + 2]), self.value)), at + 3
+        if derivative := derivative_at(nodes, at):
+            x, function, end = derivative
+            under = Binder(x.name, letters=letters(x))
+            return self._placed(bound(Kind.DERIVATIVE, under, self.value(function))), end
+        if node == "1" and at + 1 < len(nodes) and is_an_event(nodes[at + 1]):
+            return self._placed(indicator(inside(nodes[at + 1]), self.value)), at + 2
         if isinstance(node, Group):
             return self._group(nodes, at)
         if node in ("^", r"\frac", r"\binom", r"\sqrt"):

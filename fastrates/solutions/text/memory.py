@@ -19,7 +19,7 @@ from fastrates.solutions.text.definitions import Definition, Definitions, define
 from fastrates.solutions.text.facts import Fact, described, facts_in, subjects
 from fastrates.solutions.text.given import from_directive
 from fastrates.solutions.text.ledger import Entry, Ledger, Scope
-from fastrates.solutions.text.lines import Line, is_uniform, of_a_minimiser
+from fastrates.solutions.text.lines import Line, Reach, corollaries, reach_of
 from fastrates.solutions.text.outline import Outline
 from fastrates.solutions.text.roles import DEFINING, Role
 from fastrates.solutions.text.scopes import entry_for
@@ -53,7 +53,7 @@ class Memory:
         self._scope, self._count = Scope("sentence"), 0
         self._earlier_words, self._independence, self._binary = "", False, False
         self._induction_ends = 0
-        self._outline, self._links_read, self._uniform = Outline(), 0, False
+        self._outline, self._links_read, self._reach = Outline(), 0, Reach.UNSAID
 
     @property
     def is_stipulating(self) -> bool:
@@ -77,7 +77,7 @@ class Memory:
         self._scope, self._count = Scope("sentence"), self._count + 1
         self._earlier_words, self.words = self.words, sentence.words[:MAX_WORDS]
         self._independence |= bool(_INDEPENDENT.search(sentence.words))
-        self._uniform = is_uniform(sentence.in_full[:MAX_WORDS])
+        self._reach = reach_of(sentence.in_full[:MAX_WORDS])
         self._binary |= bool(_BINARY.search(sentence.in_full))
         self._outline.begin(sentence.words)
         if _INDUCTION.search(sentence.words):
@@ -124,7 +124,7 @@ class Memory:
                 mention.explains and mention.mood is not Mood.REASON and role is not Role.MENTION
             )
             stipulated = is_set or role is Role.HYPOTHESIS or self.is_stipulating
-            for said in (entry.fact, *of_a_minimiser(entry.fact)):
+            for said in (entry.fact, *corollaries(entry.fact)):
                 self._keep(said, range(0), stipulated)
         about = fact.symbols if fact.subject is None else {fact.subject}
         for step in self._recent:
@@ -176,4 +176,4 @@ class Memory:
 
     def _keep(self, fact: Fact, links: range, stipulated: bool) -> None:
         stating = self._outline.stating
-        self.lines.append(Line(fact, self._links_read, links, stipulated, stating, self._uniform))
+        self.lines.append(Line(fact, self._links_read, links, stipulated, stating, self._reach))

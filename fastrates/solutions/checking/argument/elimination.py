@@ -40,7 +40,8 @@ class _Move:
     value: Expr
     weight: Expr  # by which the line was divided, and which must be positive
     line: Line
-    stated: Boolean
+    stated: Boolean  # the line, as it reads for this link
+    needs: tuple[str, ...]  # for it to be read so
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def _justified(bench: Bench, goal: _Goal) -> Support | None:
         carried = carries(bench, move.side, move.direction, move.part, move.sign, move.value)
         if not (positive and carried):
             return None
-        total += Support(needs=(_citation(move),)) + positive + carried
+        total += Support(needs=(_citation(move), *move.needs)) + positive + carried
     return total
 
 
@@ -116,7 +117,7 @@ def _moves(
     around = side.atoms(sympy.Abs, sympy.log, sympy.Pow) if isinstance(x, Atom) else set()
     parts = [*sorted((p for p in around if p.has(x)), key=str), x]
     for line in sources.about(x):
-        for instance in instances(line, x, bench):
+        for instance, needs in instances(line, x, bench):
             stated = _in_terms_of(instance, present)
             if any(move.stated == stated for move in goal.moves):
                 continue
@@ -124,7 +125,7 @@ def _moves(
                 for sign, value, weight in _bounds(stated, part):
                     helps = sign == "==" or sign == helpful_sign(side, direction, part)
                     if helps and x not in deep_symbols(value):
-                        yield _Move(side, direction, part, sign, value, weight, line, stated)
+                        yield _Move(side, direction, part, sign, value, weight, line, stated, needs)
 
 
 def _in_terms_of(stated: Boolean, present: set[Symbol]) -> Boolean:

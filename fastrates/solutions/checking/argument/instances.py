@@ -22,30 +22,44 @@ from fastrates.solutions.terms.atoms import (
 from fastrates.solutions.terms.expansion import as_written, expanded, substituted
 from fastrates.solutions.terms.likeness import alike, arguments, bare, have_one_operator, head
 from fastrates.solutions.terms.renaming import at_index, renamed
-from fastrates.solutions.text.lines import Line
+from fastrates.solutions.text.lines import Line, Reach
 
 
-def instances(line: Line, x: Symbol, bench: Bench) -> Iterator[Boolean]:
-    """The statements about `x` that a line gives."""
+def instances(line: Line, x: Symbol, bench: Bench) -> Iterator[tuple[Boolean, tuple[str, ...]]]:
+    """The statements about `x` that a line gives, each with what that takes for granted."""
     stated = line.fact.relation
     for own in subjects(line):
-        general, uniform = (stated, line.uniform) if stated.has(own) else (_each(stated, own), True)
+        general = stated if stated.has(own) else _each(stated, own)
         if general is None:
             continue
-        if alike(own, x):
-            yield as_written(general, {own: x})
+        defines = not line.links and _is_a_formula_for(own, stated)
+        if alike(own, x) or (defines and head(own) == bare(x.name)):
+            yield as_written(general, {own: x}), ()
         elif not isinstance(own, Atom) or not isinstance(x, Atom):
             continue
         elif is_named(own) and is_named(x):
-            defines = not line.links and _is_a_formula_for(own, stated)
-            is_general = uniform or (line.statement and not glossary.is_of_a_learnt_rule(x))
-            if defines or (is_general and len(stated.free_symbols) > 1):
-                yield from _at_arguments(general, own, x)
+            reach = Reach.ALL_AT_ONCE if defines or general is not stated else line.reach
+            if (needs := _to_generalise(line, reach, own, x)) is not None:
+                yield from ((found, needs) for found in _at_arguments(general, own, x))
         elif own.kind is Kind.PROBABILITY and have_one_operator(own, x):
-            yield from _at_threshold(general, own, x, bench)
+            yield from ((found, ()) for found in _at_threshold(general, own, x, bench))
 
 
-def _is_a_formula_for(call: Atom, stated: Boolean) -> bool:
+def _to_generalise(line: Line, reach: Reach, own: Atom, x: Atom) -> tuple[str, ...] | None:
+    """What it takes to use a line for another argument, or None if it is about its own alone."""
+    stated = line.fact.relation
+    is_a_law = len(atoms(stated)) > 1 or len(stated.free_symbols) > 2
+    if reach is Reach.ALL_AT_ONCE:
+        return () if len(stated.free_symbols) > 1 else None
+    if not is_a_law or (stated.is_Equality and not line.statement):
+        return None
+    if not glossary.is_of_a_learnt_rule(x):
+        return ()
+    need = f"that line to hold for all {arguments(own)[0]} at once" if arguments(own) else None
+    return None if reach is Reach.ONE_AT_A_TIME or need is None else (need,)
+
+
+def _is_a_formula_for(call: Symbol, stated: Boolean) -> bool:
     """`f(x) = x²` is about every x, where `f(x) = 0` is about one."""
     parameters = {bare(parameter) for parameter in arguments(call)}
     return bool(stated.is_Equality and stated.lhs == call and parameters & letters(stated.rhs))

@@ -18,10 +18,12 @@ from fastrates.solutions.checking.rules.concentration import (
 from fastrates.solutions.checking.rules.conditioning import (
     bernoulli_bounds,
     density_bounds,
+    mass_bounds,
     threshold_bounds,
     total_bounds,
 )
 from fastrates.solutions.checking.rules.definitions import coordinate_bounds, definition_bounds
+from fastrates.solutions.checking.rules.derivatives import derivative_bounds
 from fastrates.solutions.checking.rules.extremes import (
     extreme_bounds,
     minimiser_bounds,
@@ -37,16 +39,19 @@ from fastrates.solutions.checking.rules.generalisation import (
     no_mistake_bounds,
     unbiased_bounds,
 )
+from fastrates.solutions.checking.rules.ghosts import ghost_bounds
 from fastrates.solutions.checking.rules.hoeffding import hoeffding_bounds
 from fastrates.solutions.checking.rules.means import (
+    chord_bounds,
     expectation_bounds,
     iterated_bounds,
     sign_bounds,
+    spread_bounds,
     tail_bounds,
     variance_bounds,
 )
 from fastrates.solutions.checking.rules.moments import moment_bounds
-from fastrates.solutions.checking.rules.norms import dual_bounds, norm_bounds
+from fastrates.solutions.checking.rules.norms import dual_bounds, gathered_bounds, norm_bounds
 from fastrates.solutions.checking.rules.probability import probability_bounds
 from fastrates.solutions.checking.rules.rademacher import (
     massart_bounds,
@@ -101,19 +106,24 @@ RULES: dict[Kind, tuple[Callable[[Wanted], Iterator[Bound]], ...]] = {
         threshold_bounds,
         square_bounds,
         sub_gaussian_bounds,
+        ghost_bounds,
+        chord_bounds,
     ),
-    Kind.VARIANCE: (variance_bounds,),
+    Kind.VARIANCE: (variance_bounds, spread_bounds, bernoulli_bounds),
     Kind.SUPREMUM: (extreme_bounds, optimum_bounds, range_bounds, dual_bounds),
     Kind.INFIMUM: (extreme_bounds, optimum_bounds, range_bounds),
     Kind.SUM: (
         binomial_bounds,
         counted_bounds,
         term_bounds,
+        gathered_bounds,
+        mass_bounds,
         range_bounds,
         integral_bounds,
         product_bounds,
     ),
-    Kind.INTEGRAL: (range_bounds,),
+    Kind.INTEGRAL: (range_bounds, mass_bounds),
+    Kind.DERIVATIVE: (derivative_bounds,),
     Kind.GROWTH: (growth_bounds,),
     Kind.NORM: (norm_bounds, coordinate_bounds),
     Kind.INNER_PRODUCT: (norm_bounds, coordinate_bounds, tangent_bounds),

@@ -7,6 +7,7 @@ import sympy
 from sympy import Add, Expr, S, Symbol
 
 from derivations.notation import to_text
+from fastrates.solutions.checking import glossary
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
 from fastrates.solutions.checking.rules.probability import tail
 from fastrates.solutions.checking.rules.theorems import proved
@@ -14,6 +15,7 @@ from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.terms.atoms import Kind, atoms, variables
 from fastrates.solutions.terms.expansion import expanded
 
+_MEAN = Symbol("mu")
 _SUB_GAUSSIAN = re.compile(r"sub-?gaussian")
 
 
@@ -30,6 +32,8 @@ def relative_bounds(wanted: Wanted) -> Iterator[Bound]:
     for count, level in (sides, sides[::-1]):
         factors = sympy.Mul.make_args(level)
         factor = next((f for f in factors if f.is_Rational or f.as_coeff_Add()[0] == 1), S.One)
+        if level.is_Symbol and wanted.other.has(_MEAN) and level != _MEAN:
+            factor = level / _MEAN
         mean, is_upper = level / factor, count is sides[0]
         if not count.is_Symbol or factor == 1 or not mean.free_symbols or level.has(count):
             continue
@@ -63,11 +67,27 @@ def deviation_bounds(wanted: Wanted) -> Iterator[Bound]:
             change = f"each of which moves it by at most {to_text(total.body.base)}"
             need = f"{name} to have mean 0 and depend on independent variables, {change}"
             exponents.append((2 / total, by("McDiarmid's inequality", need)))
-    if (sigma := Symbol("sigma")) in scales:
-        need = f"{name} to be sub-Gaussian, with mean 0 and variance proxy sigma^2"
-        exponents.append((1 / (2 * sigma**2), by("the sub-Gaussian tail bound", need)))
+    for proxy in _proxies(gap, wanted.other):
+        need = f"{name} to be sub-Gaussian, with mean 0 and variance proxy {to_text(proxy)}"
+        exponents.append((1 / (2 * proxy), by("the sub-Gaussian tail bound", need)))
     for rate, support in exponents:
         yield Bound((1 + two_sided) * sympy.exp(-rate * level**2), support + positive)
+
+
+def _proxies(gap: Expr, shown: Expr) -> Iterator[Expr]:
+    """The variance proxy that the form of a gap suggests, in the letters of its bound."""
+    sigma, n = Symbol("sigma"), glossary.sample_size(shown)
+    unit = sigma**2 if sigma in variables(shown) else S.One
+    parts = Add.make_args(gap)
+    weights = [x**2 for x in atoms(shown, kind=Kind.NORM) if x.binder.domain in ("", "2")]
+    weights += [x for x in atoms(shown, kind=Kind.SUM) if x.body.is_Pow and x.body.base.is_Symbol]
+    is_average = any(
+        glossary.is_sample_mean(-x if x.could_extract_minus_sign() else x) for x in parts
+    )
+    for weight in weights:
+        yield unit * weight / (n**2 if is_average and n is not None else 1)
+    if unit != 1 and not weights:
+        yield unit if n is None else unit / n if is_average else unit * n
 
 
 def sub_gaussian_bounds(wanted: Wanted) -> Iterator[Bound]:

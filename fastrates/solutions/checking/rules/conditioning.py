@@ -62,6 +62,14 @@ def density_bounds(wanted: Wanted) -> Iterator[Bound]:
                 yield Bound(total, by("the definition of a mean", need))
 
 
+def mass_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """A law adds up to 1. If that is all that the link says, nothing is checked."""
+    atom = wanted.atom
+    if not wanted.other.is_number and _is_a_law(atom.body, atom.binder.index):
+        need = f"{atom.body.name} to be a law, taken over all its values"
+        yield Bound(S.One, by("the total mass of a law", need))
+
+
 def _is_a_law(weight: Expr, index: str) -> bool:
     if not isinstance(weight, Atom) or index not in letters(weight):
         return False
@@ -71,7 +79,7 @@ def _is_a_law(weight: Expr, index: str) -> bool:
 
 
 def bernoulli_bounds(wanted: Wanted) -> Iterator[Bound]:
-    """A mean over one variable that is 0 or 1."""
+    """A mean or a variance over one variable that is 0 or 1."""
     atom, bench = wanted.atom, wanted.bench
     random = [x for x in atom.body.free_symbols if not bench.is_constant(x, atom)]
     if len(random) != 1 or atom.binder.given or atoms(wanted.other) or atoms(*random):
@@ -80,7 +88,8 @@ def bernoulli_bounds(wanted: Wanted) -> Iterator[Bound]:
         (x for x in variables(wanted.other) if _CHANCE_OF_ONE.fullmatch(x.name)), key=str
     ):
         one, zero = (substituted(atom.body, {random[0]: value}) for value in (S.One, S.Zero))
-        value = p * one + (1 - p) * zero
+        is_mean = atom.kind is Kind.EXPECTATION
+        value = p * one + (1 - p) * zero if is_mean else p * (1 - p) * (one - zero) ** 2
         is_telling = expanded(value) != p  # `E[X] = p` says nothing of the values of X
         if is_telling and not value.has(S.NaN, S.ComplexInfinity, S.ImaginaryUnit):
             need = f"{random[0]} to be 1 with probability {p}, and otherwise 0"

@@ -20,7 +20,7 @@ from fastrates.solutions.checking.rules.capacity import sauer
 from fastrates.solutions.checking.rules.theorems import DELTA, proved
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.terms.atoms import Atom, Kind, argument, atoms, deep_symbols, is_named
-from fastrates.solutions.terms.likeness import head
+from fastrates.solutions.terms.likeness import arguments, bare, head
 
 UNIT_LOSS = "the loss to lie in [0, 1]"
 _MAKES_NO_MISTAKE = re.compile(r"consistent|realiz|realis|zero (training|empirical)")
@@ -84,7 +84,9 @@ def risk_and_average(gap: Expr) -> tuple[Expr, Expr] | None:
     pair = sorted(difference(gap) or (), key=glossary.is_sample_mean)
     if [glossary.is_sample_mean(x) for x in pair] != [False, True] or not pair[0].is_Symbol:
         return None
-    rules = {argument(x) for x in pair if isinstance(x, Atom) and is_named(x)}
+    rules = {
+        bare(rule) for x in pair if isinstance(x, Atom) and is_named(x) for rule in arguments(x)[:1]
+    }
     return (pair[0], pair[1]) if len(rules) < 2 and not glossary.is_complexity(pair[0]) else None
 
 

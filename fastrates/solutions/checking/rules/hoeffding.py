@@ -75,7 +75,7 @@ def widths(stated: Expr | None, count: Expr, other: Expr) -> Iterator[tuple[Expr
         yield stated, Support()
         return
     names = {x.name: x for x in variables(other)}
-    widths = [names[name] for name in ("L", "B", "M") if name in names][:1]
+    widths = [names[name] for name in ("L", "B", "M", "b", "c") if name in names][:1]
     spans = (p.base for p in other.atoms(sympy.Pow) if abs(p.exp) == 2 and p.base.is_Add)
     guesses = sorted(spans, key=str)[:1] or [k * width for width in widths for k in (2, 1)]
     for width in [*guesses, S.One]:
@@ -200,13 +200,18 @@ def _range_width(x: Expr, bench: Bench) -> Expr | None:
 def _lemma(wanted: Wanted, bench: Bench) -> Iterator[Bound]:
     """E exp(s X) <= exp(s² w²/8) if X has mean 0."""
     mean = wanted.atom
-    if not isinstance(mean.body, sympy.exp) or atoms(wanted.other) or not wanted.other.free_symbols:
+    if not isinstance(mean.body, sympy.exp) or not wanted.other.free_symbols:
         return
     factors = sympy.Mul.make_args(mean.body.args[0])
     scale = sympy.Mul(*(factor for factor in factors if bench.is_constant(factor, mean)))
     deviation = mean.body.args[0] / scale
     random = [t for t in Add.make_args(deviation) if not bench.is_constant(t, mean)]
-    if len(random) == 1 and not atoms(deviation, kind=Kind.SUM):
+    for total in wanted.others(Kind.SUM):
+        if total.body.is_Pow and total.body.exp == 2 and scale.free_symbols:
+            terms = f"{to_text(deviation)} to be a sum of independent terms, or a martingale"
+            each = f"each term to have mean 0 in an interval of length {to_text(total.body.base)}"
+            yield Bound(sympy.exp(scale**2 * total / 8), by("Hoeffding's lemma", terms, each))
+    if len(random) == 1 and not atoms(deviation, kind=Kind.SUM) and not atoms(wanted.other):
         support = by("Hoeffding's lemma") + centred(bench, deviation)
         for width, stated in widths(_range_width(random[0], bench), S.One, wanted.other):
             yield Bound(sympy.exp(scale**2 * width**2 / 8), support + stated)

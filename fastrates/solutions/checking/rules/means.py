@@ -25,6 +25,8 @@ from fastrates.solutions.terms.atoms import (
 )
 from fastrates.solutions.terms.expansion import definedness, expanded
 
+_ENDS = Symbol("a"), Symbol("b")
+
 
 def expectation_bounds(wanted: Wanted) -> Iterator[Bound]:
     atom, bench = wanted.atom, wanted.bench.under(wanted.atom)
@@ -80,6 +82,31 @@ def _jensen(bench: Bench, outer: Atom, sign: str, inner: Atom) -> Iterator[Bound
             support += Support(needs=(f"{x} > 0",))
     if support:
         yield Bound(f.xreplace({x: inner}), by("Jensen's inequality") + support)
+
+
+def chord_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """On [a, b], a convex function of a variable lies below its chord."""
+    atom, bench, (a, b) = wanted.atom, wanted.bench.under(wanted.atom), _ENDS
+    random = [x for x in atom.body.free_symbols if not bench.is_constant(x, atom)]
+    if wanted.sign != "<=" or not {a, b} <= variables(wanted.other) or len(random) != 1:
+        return
+    (x,) = random
+    if not isinstance(atom.body, sympy.exp) or atom.body.args[0].diff(x).has(x) or atoms(x):
+        return
+    mean = bound(atom.kind, atom.binder, x)
+    is_kept = wanted.other.has(mean)
+    mean, needs = (mean, ()) if is_kept else (S.Zero, (f"{x} to have mean 0",))
+    value = ((b - mean) * atom.body.subs(x, a) + (mean - a) * atom.body.subs(x, b)) / (b - a)
+    yield Bound(value, by("convexity", f"{x} to lie in [a, b]", *needs))
+
+
+def spread_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """A variable in an interval has a variance of at most a quarter of its squared length."""
+    a, b = _ENDS
+    ends = (a, b) if {a, b} <= variables(wanted.other) else (S.Zero, S.One)
+    if wanted.sign == "<=" and variables(wanted.other) <= {a, b} and not atoms(wanted.other):
+        need = f"{to_text(wanted.atom.body)} to lie in [{ends[0]}, {ends[1]}]"
+        yield Bound((ends[1] - ends[0]) ** 2 / 4, by("Popoviciu's inequality", need))
 
 
 def variance_bounds(wanted: Wanted) -> Iterator[Bound]:

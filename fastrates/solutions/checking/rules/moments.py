@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 import sympy
-from sympy import Add, Expr, S
+from sympy import Add, Expr, S, Symbol
+from sympy.logic.boolalg import Boolean
 
 from derivations.notation import to_text
 from fastrates.solutions.checking.bench import Bench
@@ -19,6 +20,7 @@ from fastrates.solutions.terms.atoms import (
     bound,
     variables,
 )
+from fastrates.solutions.text.facts import relation
 
 
 def moment_bounds(wanted: Wanted) -> Iterator[Bound]:
@@ -82,6 +84,18 @@ def _chebyshev(wanted: Wanted, bench: Bench, deviation: Expr, level: Expr) -> It
         )
         if is_implied and (given := bench.requires(sympy.Le(variance, implied))):
             yield Bound(wanted.target, support + given)
+
+
+def usual_moments(left: Expr, right: Expr) -> list[Boolean]:
+    """That μ and σ² are the mean and the variance, if a link has both moments of one variable."""
+    means = {x.body: x for x in atoms(left, right, kind=Kind.EXPECTATION) if not x.binder.given}
+    mu, sigma = Symbol("mu"), Symbol("sigma")
+    names, letters = variables(left, right), [x for x in means if x.is_Symbol and x**2 in means]
+    if len(letters) != 1 or mu not in names:
+        return []
+    (x,) = letters
+    variance = [relation(means[x**2], "==", sigma**2 + mu**2)] if sigma in names else []
+    return [relation(means[x], "==", mu), *variance]
 
 
 def centred(bench: Bench, deviation: Expr) -> Support:

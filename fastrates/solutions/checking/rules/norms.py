@@ -66,6 +66,22 @@ def norm_bounds(wanted: Wanted) -> Iterator[Bound]:
             return
 
 
+def gathered_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """A sum of inner products with one vector is one inner product."""
+    total = wanted.atom
+    dots = atoms(total.body, kind=Kind.INNER_PRODUCT)
+    if len(dots) != 1 or (weight := total.body / dots[0]).has(dots[0]) or not total.binder.letters:
+        return
+    for fixed, moving in (dots[0].body.args, dots[0].body.args[::-1]):
+        if not total.binder.letters & letters(fixed):
+            summed = bound(Kind.SUM, total.binder, weight * moving)
+            peers = (
+                x for x in wanted.others(Kind.INNER_PRODUCT) if set(x.body.args) == {fixed, summed}
+            )
+            value = next(peers, bound(Kind.INNER_PRODUCT, Binder(), sympy.Tuple(fixed, summed)))
+            yield Bound(value, by("linearity"))
+
+
 def multiplied_out(*terms: Expr) -> list[Expr] | None:
     """The terms with each inner product, and each squared norm beside one, as a bilinear form."""
     products = atoms(*terms, kind=Kind.INNER_PRODUCT)

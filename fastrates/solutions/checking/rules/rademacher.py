@@ -15,8 +15,8 @@ from fastrates.solutions.checking.support import by
 from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, bound, letters, variables
 from fastrates.solutions.terms.expansion import expanded
 
-_A_COPY = "the primed sample to be an independent copy, of independent examples"
-_PRIME = re.compile(r"\^\{\\prime\}|'|_prime")
+_A_COPY = "the second sample to be an independent copy, of independent examples"
+_PRIME = re.compile(r"\^\{\\prime\}|'|_prime|(?<=\()[XYZ](?=_)")
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def process_bounds(wanted: Wanted) -> Iterator[Bound]:
 
 
 def _is_antisymmetric(term: Expr) -> bool:
-    """Whether it is `f(z_i) - f(z_i')`."""
+    """Whether it is `f(z_i) - f(z_i')`, or `f(X_i) - f(Y_i)`."""
     parts = Add.make_args(term)
     names = {_PRIME.sub("", x.name) for x in term.free_symbols}
     weights = sorted(part.as_coeff_Mul()[0] for part in parts if part.as_coeff_Mul()[1].is_Symbol)
@@ -132,13 +132,12 @@ def massart_bounds(wanted: Wanted) -> Iterator[Bound]:
     (logarithm,), (scale, supremum) = logarithms, extreme
     size = logarithm.args[0]
     proxy = expanded((target / scale / proved("sub-gaussian-maximum", M=size, r=1)) ** 2)
-    if proxy.has(sympy.log) or supremum.binder.size not in (None, size):
+    size /= 2 if supremum.body.has(sympy.Abs) else 1  # each term counts with both its signs
+    if proxy.has(sympy.log) or supremum.binder.size not in (None, size) or sympy.denom(size) != 1:
         return
-    if isinstance(supremum.body, sympy.Abs) or not (
-        positive := wanted.bench.requires(sympy.Ge(target, 0))
-    ):
+    if not (positive := wanted.bench.requires(sympy.Ge(target, 0))):
         return
-    term = to_text(supremum.body)
+    term = to_text(supremum.body.replace(sympy.Abs, lambda x: x))
     needs = [f"{term} to be sub-Gaussian, with mean 0 and variance proxy {to_text(proxy)}"]
     if supremum.binder.size is None:
         needs.append(f"the supremum to have at most {to_text(size)} distinct terms")

@@ -1,0 +1,55 @@
+"""Derivatives and gradients, by the chain rule through sums, means, norms and inner products."""
+
+from collections.abc import Iterator
+
+import sympy
+from sympy import Add, Expr, Symbol
+
+from fastrates.solutions.checking.rules.bounds import Bound, Wanted
+from fastrates.solutions.checking.support import by
+from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, bound
+
+_NOT_SMOOTH = (sympy.Abs, sympy.Max, sympy.Min, sympy.floor, sympy.ceiling, sympy.factorial)
+
+
+def derivative_bounds(wanted: Wanted) -> Iterator[Bound]:
+    atom = wanted.atom
+    value = _differentiated(atom.body, atom.binder)
+    if value not in (None, 0, atom):
+        need = f"no other letter to depend on {atom.binder.index}"
+        yield Bound(value, by("differentiating", need))
+
+
+def _differentiated(term: Expr, under: Binder) -> Expr | None:
+    x = Symbol(under.index)
+    if any(part.has(x) for part in term.atoms(*_NOT_SMOOTH)):
+        return None
+    total = term.diff(x)
+    for atom in (y for y in atoms(term) if under.letters & y.letters):
+        if (inner := _of_an_atom(atom, under)) is None:
+            return None
+        total += term.diff(atom) * inner
+    return total
+
+
+def _of_an_atom(atom: Atom, under: Binder) -> Expr | None:
+    if atom.kind in (Kind.SUM, Kind.EXPECTATION, Kind.INTEGRAL):
+        is_apart = not under.letters & (atom.binder.letters | atom.binder.outer)
+        inner = _differentiated(atom.body, under) if is_apart else None
+        return inner if inner in (None, 0) else bound(atom.kind, atom.binder, inner)
+    if atom.kind is Kind.NORM and atom.binder.domain in ("", "2"):
+        slope = _slope(atom.body, under)
+        return None if slope is None else slope * atom.body / atom
+    if atom.kind is Kind.INNER_PRODUCT:
+        a, b = atom.body.args
+        slopes = [_slope(a, under), _slope(b, under)]
+        return None if None in slopes else Add(slopes[0] * b, slopes[1] * a)
+    return bound(Kind.DERIVATIVE, under, atom)
+
+
+def _slope(vector: Expr, under: Binder) -> Expr | None:
+    """The number by which a vector moves with the variable. A matrix would not commute."""
+    if any(under.letters & x.letters for x in atoms(vector)):
+        return None
+    slope = vector.diff(Symbol(under.index))
+    return slope if slope.is_number else None
