@@ -184,7 +184,7 @@ def test_a_missing_fact_is_named(link, need):
             "x_i",
         ),
         (
-            "one mean",
+            "Jensen",
             r"\E_S \sup_f \E_{S'} g(f, S, S') \le \E_{S,S'} \sup_f g(f, S, S')",
             "le",
             "ge",

@@ -168,8 +168,12 @@ class Bench:
 
     def admits(self, support: Support) -> bool:
         """Whether the needs can all be met at once."""
-        needs = [need.statement for need in support.needs if isinstance(need, Need)]
+        needs = support.statements
         return len(needs) < 2 or self.oracle.is_possible([*needs, *self.known(*needs)])
+
+    def granting(self, support: Support) -> Self:
+        """The bench for the rest of a proof, which may use what has already been named."""
+        return replace(self, conditions=(*self.conditions, *support.statements))
 
     def under(self, atom: Atom) -> Self:
         """The bench for what stands under an operator."""

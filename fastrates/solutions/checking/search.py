@@ -199,7 +199,11 @@ def _by_rule(
                 changed = side.xreplace({atom: found.value})
                 sides = (changed, right) if side is left else (left, changed)
                 if after := show(
-                    bench, sides[0], sign, sides[1], depth if depth < 2 else depth - 1
+                    bench.granting(found.support),
+                    sides[0],
+                    sign,
+                    sides[1],
+                    depth if depth < 2 else depth - 1,
                 ):
                     monotone = carries(bench, side, direction, atom, needed, found.value)
                     yield monotone and found.support + after + monotone

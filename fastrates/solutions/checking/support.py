@@ -32,6 +32,10 @@ class Support:
     rules: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
 
+    @property
+    def statements(self) -> list[Boolean]:
+        return [need.statement for need in self.needs if isinstance(need, Need)]
+
     def __add__(self, other: "Support") -> "Support":
         rules, needs = filter(None, self.rules + other.rules), self.needs + other.needs
         return Support(tuple(dict.fromkeys(rules)), tuple(dict.fromkeys(needs)))

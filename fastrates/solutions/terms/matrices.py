@@ -22,7 +22,7 @@ class NotAProductError(Exception):
     """It has a part that is no sum, product, transpose or inverse."""
 
 
-class Inverse(Expr):
+class Inverted(Expr):
     """Kept whole: SymPy would invert a product factor by factor, as only square matrices allow."""
 
     is_commutative = False
@@ -40,8 +40,8 @@ def transposed(term: Expr) -> Expr:
         return Symbol(
             term.name[:-1] if term.name[-1] == "′" else term.name + "′", commutative=False
         )
-    if isinstance(term, Inverse):
-        return Inverse(transposed(term.args[0]))
+    if isinstance(term, Inverted):
+        return Inverted(transposed(term.args[0]))
     if term.is_Pow:
         return transposed(term.base) ** term.exp
     return term.func(*map(transposed, reversed(term.args)))
@@ -132,7 +132,7 @@ def _raised(value: Expr, power: Nodes) -> Expr:
     if power in _TRANSPOSES and not value.is_commutative:
         return transposed(value)
     if power == ("-", "1") and not value.is_commutative:
-        return Inverse(expanded(value))
+        return Inverted(expanded(value))
     if latex(power) not in ("", "2", *("-1", "-2") * bool(value.is_commutative)):
         raise NotAProductError
     return value ** int(latex(power) or 1)

@@ -32,7 +32,7 @@ def instances(line: Line, x: Symbol, bench: Bench) -> Iterator[tuple[Boolean, tu
         general = stated if stated.has(own) else _each(stated, own)
         if general is None:
             continue
-        defines = not line.links and _is_a_formula_for(own, stated)
+        defines = not line.links and not line.fact.local and _is_a_formula_for(own, stated)
         if alike(own, x) or (defines and head(own) == bare(x.name)):
             yield as_written(general, {own: x}), ()
         elif not isinstance(own, Atom) or not isinstance(x, Atom):

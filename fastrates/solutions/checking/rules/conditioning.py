@@ -74,7 +74,9 @@ def _is_a_law(weight: Expr, index: str) -> bool:
     if not isinstance(weight, Atom) or index not in letters(weight):
         return False
     if weight.kind is Kind.PROBABILITY:
-        return not weight.binder.given and (weight.body.is_Equality or index in weight.name[-3:])
+        return not weight.binder.given and (
+            weight.body.is_Equality or weight.name.endswith(f"[{{{index}}}]")
+        )
     return is_named(weight) and bool(_DENSITY.fullmatch(head(weight)))
 
 

@@ -9,7 +9,7 @@ from fastrates.solutions.checking.verdicts import listed
 from fastrates.solutions.terms.atoms import atoms, is_named
 from fastrates.solutions.terms.expansion import expanded
 from fastrates.solutions.terms.matrices import (
-    Inverse,
+    Inverted,
     NotAProductError,
     in_order,
     is_matrix,
@@ -66,7 +66,7 @@ def _normal(term: Expr) -> Expr:
 def _cancelled(factors: list[Expr]) -> list[Expr]:
     """Without each inverse that stands beside the product that it inverts."""
     for at, factor in enumerate(factors):
-        run = list(Mul.make_args(factor.args[0])) if isinstance(factor, Inverse) else None
+        run = list(Mul.make_args(factor.args[0])) if isinstance(factor, Inverted) else None
         if run is not None and factors[at + 1 : at + 1 + len(run)] == run:
             return _cancelled(factors[:at] + factors[at + 1 + len(run) :])
         if run is not None and at >= len(run) and factors[at - len(run) : at] == run:
