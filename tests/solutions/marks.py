@@ -2,6 +2,9 @@
 
 from fastrates.solutions import check_solution
 
+MACROS = r"\def\E{\mathbb{E}}\def\P{\mathbb{P}}\def\Var{\operatorname{Var}}"
+GIVEN = ("n >= 1", "t > 0", "lambda > 0")
+
 
 def marks(text, *assume, integers=()):
     return "".join(link.status[0] for link in check_solution(text, assume, integers).links)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import numpy as np
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -57,3 +58,44 @@ def test_verdicts_agree_with_arithmetic(left, right):
         assert (left - right).subs(link.counterexample) > 0
     if link.status == "valid":
         assert all((left - right).subs(point) <= 0 for point in grid)
+
+
+SMALL = st.integers(-1, 1)
+
+
+@settings(max_examples=60)
+@given(SMALL, SMALL, SMALL, st.lists(st.tuples(SMALL, st.booleans(), SMALL), max_size=2))
+def test_shifted_sums_are_valid_only_if_they_agree(low, high, shift, ends):
+    def offset(k):
+        return f"{k:+}" if k else ""
+
+    left = rf"\sum_{{i={2 + low}}}^{{n{offset(high)}}} a_{{i{offset(shift)}}}"
+    right = r"\sum_{i=2}^n a_i" + "".join(
+        f" {'+' if sign >= 0 else '-'} a_{{{'n' + offset(k) if late else 2 + k}}}"
+        for sign, late, k in ends
+    )
+    n, a = 8, [3**k for k in range(12)]
+    written = sum((1 if sign >= 0 else -1) * a[(n if late else 2) + k] for sign, late, k in ends)
+    agree = sum(a[2 + low + shift : n + high + shift + 1]) == sum(a[2 : n + 1]) + written
+    (link,) = check_solution(f"$${left} = {right}$$", ["n >= 5"]).links
+    assert (link.status == "valid") == agree
+
+
+FACTORS = st.lists(st.sampled_from(["A", "B", "A^T", "B^T", "(AB)^T", "A^{-1}"]), max_size=3)
+
+
+@settings(max_examples=60)
+@given(FACTORS, FACTORS, st.booleans())
+def test_matrix_algebra_agrees_with_numbers(first, second, flipped):
+    rng = np.random.default_rng(0)
+    a, b, u, v = rng.normal(size=(3, 3)), rng.normal(size=(3, 3)), *rng.normal(size=(2, 3))
+    values = {"A": a, "B": b, "A^T": a.T, "B^T": b.T, "(AB)^T": (a @ b).T}
+    values["A^{-1}"] = np.linalg.inv(a)
+
+    def form(row, factors, column):
+        return np.linalg.multi_dot([row, np.eye(3), *map(values.get, factors), column])
+
+    other = f"v^T{''.join(second)}u" if flipped else f"u^T{''.join(second)}v"
+    (link,) = check_solution(f"$$u^T{''.join(first)}v = {other}$$").links
+    if "matrix algebra" in link.message or link.status == "valid":
+        assert np.isclose(form(u, first, v), form(v, second, u) if flipped else form(u, second, v))

@@ -189,3 +189,41 @@ def test_the_end_of_a_subfile_is_not_the_end_of_the_document(tmp_path):
 def test_chinese_words_in_a_formula_are_a_remark():
     assert marks(r"$$所以 (a + b)^2 = a^2 + 2ab + b^2 成立$$") == "v"
     assert marks(r"$$2a + 2b = 2（a + b）（展开）$$") == "v"
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        r"I\!E[2X + Y] = 2I\!E[X] + I\!E[Y]",
+        r"\Sigma_{i=1}^n 2x_i = 2\Sigma_{i=1}^n x_i",
+        r"\Pi_i e^{2x_i} = e^{2\Sigma_i x_i}",
+        r"\mathbb{E}[2 \cdot 1(X \not= Y)] = 2\Pr(X \ne Y)",
+        r"2\llbracket X > 0\rrbracket = 2\mathbb{1}[X > 0]",
+        r"\risk_D(h)(1 + t) - t\risk_D(h) + 2 = \risk_D(h) + 2",
+        r"\mathbb{E}\l[2X + 1\r] = 2\mathbb{E}\l[X\r] + 1",
+        r"\ip{2u}{v} = 2\inner{u, v}",
+        r"\log(2\card{\cH}) = \log 2 + \log|\mathcal{H}|",
+        r"\int_0^1 2x \dd x = 1 + 0",
+        r"\mathbf{max}_i (2 + x_i) = 2 + \max_i x_i",
+    ],
+)
+def test_habits_of_typing(link):
+    assert marks(f"$${link}$$", "n >= 1") == "v"
+    assert marks(f"$${link.replace('2', '3', 1)}$$", "n >= 1") != "v"
+
+
+def test_a_covariance_is_not_a_sum():
+    assert "v" not in marks(r"$$\Sigma_i^{-1}(x_i + 1) = \sum_i (x_i + 1)$$")
+
+
+def test_a_bracket_too_many_is_read_but_never_accused():
+    assert marks("$$2(a + b) = 2a + 2b) = 2a + b$$") == "vu"
+
+
+def test_a_blog_without_single_dollars_has_its_inline_formulas_in_double_ones():
+    assert marks("# Title\nThe case $$2t \\le t + a$$ is easy.\n\n$$2(a + b) = 2a + 2b$$") == "v"
+
+
+def test_a_condition_after_a_quantifier_is_not_a_claim():
+    assert marks(r"It is stable if for all $x$, \[ |f(x) - g(x)| \le 2x \]") == ""
+    assert marks(r"If for all $x$ it is stable, then \[ |f(x) - g(x)| \le 2x \]") == "u"

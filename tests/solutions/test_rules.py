@@ -2,10 +2,8 @@
 
 import pytest
 
-from tests.solutions.marks import marks, only
+from tests.solutions.marks import GIVEN, MACROS, marks, only
 
-MACROS = r"\def\E{\mathbb{E}}\def\P{\mathbb{P}}\def\Var{\operatorname{Var}}"
-GIVEN = ("n >= 1", "t > 0", "lambda > 0")
 CONFIDENCE = r"\sqrt{\frac{\log(1/\delta)}{2n}}"
 UNION = r"\sqrt{\frac{\log(|H|/\delta)}{2n}}"
 
@@ -92,6 +90,35 @@ RULES = [
     ("union bound", r"\forall h, \P(A(h) \cup B) \le \P(A(h)) + \P(B)", r"\le", r"\ge"),
     ("algebra", "t + t = 2t\N{ZERO WIDTH SPACE}", "2t", "3t"),
     ("algebra", r"t + t_j = t_j + t, j = 2, \dots, n", "t + t_j", "t - t_j"),
+    (
+        "lining up",
+        r"\sum_{i=1}^n (f_i(w_i) - f_{i+1}(w_{i+1})) = f_1(w_1) - f_{n+1}(w_{n+1})",
+        "n+1",
+        "n",
+    ),
+    ("lining up", r"\sum_{i=1}^n \|w_i\|^2 \ge \sum_{i=1}^{n-1} \|w_{i+1}\|^2", r"\ge", r"\le"),
+    (
+        "Pascal",
+        r"\sum_{i=0}^n \binom{m+1}{i} = \sum_{i=0}^n \binom mi + \sum_{i=0}^{n-1} \binom mi",
+        "^{n-1}",
+        "^n",
+    ),
+    ("argument", r"0 + g(t(a + b)) = g(ta + tb)", "tb", "b"),
+    ("minimiser", r"\arg\min_w (t f(w) + n) = \arg\max_w -f(w)", "-f", "f"),
+    (
+        "linearity",
+        r"\sum_i a_i \langle w, x_i\rangle = \langle w, \sum_i a_i x_i\rangle",
+        "w,",
+        "w_i,",
+    ),
+    (
+        "multiplying",
+        r"(\bm w + t\bm x)\cdot\bm u = \bm w\cdot\bm u + t(\bm x\cdot\bm u)",
+        "+ t(",
+        "+ (",
+    ),
+    ("supremum", r"\sup_{\|w\| \le t} \|w\| \|x\| \le t\|x\|", r"\le t}", r"\le 2t}"),
+    ("Jensen", r"\E\sqrt{\sum_i X_i^2} \le \sqrt{\sum_i \E[X_i^2]}", r"\le", r"\ge"),
     ("tower", r"\E[\E[X \mid Y]] = \E[X]", r"= \E[X]", r"= \E[Y]"),
 ]
 

@@ -18,7 +18,7 @@ from fastrates.solutions.checking.cores import carried
 from fastrates.solutions.checking.oracle import Point
 from fastrates.solutions.checking.refutation import Trial, in_base, is_rounding
 from fastrates.solutions.checking.rules.probability import tail
-from fastrates.solutions.checking.support import Support
+from fastrates.solutions.checking.support import Need, Support
 from fastrates.solutions.checking.verdicts import (
     at,
     conditional,
@@ -113,7 +113,14 @@ def _condition(trial: Trial, claim: Claim) -> Support | None:
     statement = trial.statement
     if not unexplained(trial.step, claim, trial.names):
         return trial.from_ranges()
-    if all(x.name.startswith("card_") for x in claim.left.written ^ claim.right.written):
+    lone = claim.left.written ^ claim.right.written
+    sizes = [x for x in lone if x.name.startswith("card_")]
+    counts = [x for x in trial.names if x.name in ("K", "M", "N")]
+    if len(sizes) == len(counts) == 1 and lone <= {*sizes, *counts}:
+        named = relation(sizes[0], "==", counts[0])
+        if support := trial.bench.holds(statement, named):
+            return Support(needs=(Need.of(named),)) + support
+    if len(sizes) == len(lone):
         for a, sign, b, support in carried(
             trial.bench, statement.lhs, statement.rel_op, statement.rhs
         ):

@@ -12,7 +12,12 @@ from fastrates.solutions.checking import glossary
 from fastrates.solutions.checking.bench import Bench
 from fastrates.solutions.checking.rules.bounds import Bound
 from fastrates.solutions.checking.rules.capacity import sauer
-from fastrates.solutions.checking.rules.guarantees import guarantees, risk_terms, signed
+from fastrates.solutions.checking.rules.concentration import with_a_variance
+from fastrates.solutions.checking.rules.guarantees import (
+    guarantees,
+    risk_terms,
+    signed,
+)
 from fastrates.solutions.checking.rules.hoeffding import deviation, widths
 from fastrates.solutions.checking.rules.probability import quantified, tail
 from fastrates.solutions.checking.rules.theorems import DELTA
@@ -62,6 +67,9 @@ def _fails_rarely(bench: Bench, small: Expr, large: Expr) -> Support | None:
     risks = risk_terms(excess)
     for each in guarantees(bench, risks, risks - excess) if risks != 0 else ():
         if support := bench.holds(relation(each.value, "<=", risks - excess), *_IS_A_PROBABILITY):
+            return each.support + support
+    for each in with_a_variance(gap, level):
+        if support := bench.holds(relation(each.value, "<=", level), *_IS_A_PROBABILITY):
             return each.support + support
     for failure in (*_from_earlier_lines(bench, gap, level), *_by_hoeffding(bench, gap, level)):
         for value, counted in _by_sauer(failure.value, level):
@@ -117,5 +125,7 @@ def _by_hoeffding(bench: Bench, gap: Expr, level: Expr) -> Iterator[Bound]:
         )
 
 
-def _one_member(term: Expr) -> Expr:
-    return term.body if isinstance(term, Atom) and term.kind is Kind.SUPREMUM else term
+def _one_member(gap: Expr) -> Expr:
+    """A gap with the term under its supremum in place of the supremum."""
+    largest = [x for x in atoms(gap, kind=Kind.SUPREMUM) if x in Add.make_args(gap)]
+    return gap.xreplace({x: x.body for x in largest[:1]})

@@ -134,8 +134,9 @@ def _growth(bench: Bench, left: Expr, right: Expr) -> _Growth | None:
     plain = {x: Symbol(f"A_{at}") for at, x in enumerate(unknown)}
     ranges += [x > 1 for x in plain.values()]
     plain |= {limit: 1 / limit} if name in _VANISHING else {}
-    sides = (side.xreplace(plain) for side in (left, right))
-    found = compare(*sides, assume=ranges, limit=limit, timeout=_SECONDS).relation
+    found = compare(
+        left.xreplace(plain), right.xreplace(plain), assume=ranges, limit=limit, timeout=_SECONDS
+    ).relation
     return _Growth(limit, found, tuple(sorted(right.free_symbols - {limit}, key=str)))
 
 

@@ -80,8 +80,8 @@ def _among_terms(one: Expr, other: Expr, gone: set[Basic]) -> Iterator[tuple[Bas
     )
     if len(lefts) == len(rights) > 1:
         for a in lefts:
-            b = max(rights, key=lambda x, a=a: len(deep_symbols(a) & deep_symbols(x)))
-            yield from _values(a, b, gone)
+            shared = [len(deep_symbols(a) & deep_symbols(b)) for b in rights]
+            yield from _values(a, rights[shared.index(max(shared))], gone)
     elif (join(*lefts), join(*rights)) != (one, other):
         yield from _values(join(*lefts), join(*rights), gone)
     elif join is Add:

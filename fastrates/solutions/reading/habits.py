@@ -55,7 +55,8 @@ def _has_an_index(rest: list[Node | Other]) -> bool:
         return True
     term = [piece for piece in rest[2:] if isinstance(piece, str | Group)]
     is_power = term[:1] == ["^"] and not set(leaves(term[1:2])) <= set("{}nmNTK")
-    return script.items in (("i",), ("j",), ("t",)) and not is_power and script in term
+    is_used = "".join(leaves(["_", script])) in "".join(leaves(term))
+    return script.items in (("i",), ("j",), ("t",)) and not is_power and is_used
 
 
 def _is_a_name(previous: object, rest: list[Node | Other]) -> bool:

@@ -102,7 +102,8 @@ def _sum(nodes: Nodes) -> Expr:
 
 
 def _factor(nodes: Nodes, at: int) -> tuple[Expr, int]:
-    node, power = nodes[at], ()
+    node = nodes[at]
+    power: Nodes = ()
     if digits := re.match(r"\d+", "".join(x if isinstance(x, str) else " " for x in nodes[at:])):
         value, at = Rational(digits[0]), at + len(digits[0])
     elif node == r"\frac":

@@ -41,6 +41,7 @@ _VARIANCE = re.compile(r"\\Var|\\mathbb\{V\}|\\text\{[Vv]ar\}")
 INDICATOR = re.compile(r"\\math(bb|bf)\{[1I]\}|\\text\{([Ii]nd(icator)?|one)\}")
 _NEVER_NEGATIVE = re.compile(r"\\text\{(KL|VC|VCdim|err|error|Err)\}")
 _ORDERS = {"O": "O", "o": "o", r"\Omega": "Omega", r"\Theta": "Theta", r"\tilde{O}": "soft O"}
+_ORDERS |= {r"\text{bigO}": "O", r"\text{tilO}": "soft O", r"\text{Otilde}": "soft O"}
 _SAMPLE = re.compile(r"\\mathcal\{D\}|[DSXx]|\\sigma")
 _SET = re.compile(r"(\\mathcal\{[A-Z]\}|[A-CF-HS])(_.*|\^\{\\prime\})?")
 _SET_OF_VALUES = re.compile(r"\\mathcal\{[CFGH]\}|\\\{.*(,|\\colon|\\mid)")
@@ -64,7 +65,9 @@ def statistic(name: Name, bracketed: Nodes, value: Value) -> Expr | None:
         return statistic(Name(name.base, parts[0]), parts[1], value)
     items, given = conditioned(bracketed)
     if _VARIANCE.fullmatch(name.stem) and not name.power:
-        return bound(Kind.VARIANCE, _given(binder(name.below, (), value), given), value(items))
+        return bound(
+            Kind.VARIANCE, _given(binder(name.below, (), value), given, value), value(items)
+        )
     is_event = _EVENT.search(latex(items))
     if name.stem == "I" and is_event:
         return indicator(items, value)
@@ -74,9 +77,8 @@ def statistic(name: Name, bracketed: Nodes, value: Value) -> Expr | None:
     ):
         return None
     stem = name.base if "D" in name.stem else ()
-    measure = _given(binder((), (), value, (*stem, *name.below, *name.marks, *name.power)), given)
-    under = replace(measure, condition=event(given, value) if given else None)
-    return bound(Kind.PROBABILITY, under, event(items, value))
+    measure = binder((), (), value, (*stem, *name.below, *name.marks, *name.power))
+    return bound(Kind.PROBABILITY, _given(measure, given, value), event(items, value))
 
 
 def is_an_event(node: Node) -> bool:
@@ -165,7 +167,7 @@ def expectation(name: Name, rest: Nodes, value: Value) -> tuple[Expr, int]:
         items = rest[:end]
     items, given = conditioned(items)
     body = indicator(items, value) if r"\ne" in items else value(items)
-    return bound(Kind.EXPECTATION, _given(binder(name.below, (), value), given), body), end
+    return bound(Kind.EXPECTATION, _given(binder(name.below, (), value), given, value), body), end
 
 
 def call(name: Name, bracketed: Nodes) -> Expr:
@@ -174,8 +176,11 @@ def call(name: Name, bracketed: Nodes) -> Expr:
     return unknown((*name.nodes, *raised, Group("(", bracketed, ")")), kind)
 
 
-def _given(under: Binder, given: Nodes) -> Binder:
-    return replace(under, given=latex(given), outer=under.outer | letters_in(given))
+def _given(under: Binder, given: Nodes, value: Value) -> Binder:
+    if not given:
+        return under
+    outer = under.outer | letters_in(given)
+    return replace(under, given=latex(given), outer=outer, condition=event(given, value))
 
 
 def cardinality(items: Nodes) -> Expr | None:

@@ -256,6 +256,8 @@ class _Translator:
             return self._placed(norm) + (self._exponent(above, True) if above else ""), end
         if below or (above == ("-", "1") and re.search("[A-Z].*[A-Z]", latex(items))):
             raise UnreadableError
+        if opener == "[" and is_an_event(group):  # Iverson's bracket
+            return self._placed(indicator(items, self.value)), at + 1
         if opener == r"\langle" and len(pair := split(items, ",")) == 2:
             return self._placed(inner_product(pair[0], pair[1], self.value)), at + 1
         if opener == "|" and (size := cardinality(items)) is not None:

@@ -59,7 +59,9 @@ def _derivatives(call: Symbol, formula: Expr) -> Iterator[Boolean]:
     """`f(x) = ...` gives `f'(x)` and `f''(x)`."""
     name, _, rest = call.name.partition("(")
     x = symbol_of(rest[:-1]) if len(arguments(call)) == 1 and "^" not in name else None
-    for primes in (1, 2) if x is not None and x in deep_symbols(formula) else ():
+    if x is None or x not in deep_symbols(formula):
+        return
+    for primes in (1, 2):
         formula = bound(Kind.DERIVATIVE, Binder(x.name, letters=letters(x)), formula)
         marks = r"\prime" * primes
         yield relation(opaque(f"{name}^{{{marks}}}({rest}", letters(call)), "==", formula)

@@ -36,6 +36,7 @@ from fastrates.solutions.checking.rules.functions import (
 )
 from fastrates.solutions.checking.rules.generalisation import (
     generalisation_bounds,
+    mean_deviation_bounds,
     no_mistake_bounds,
     unbiased_bounds,
 )
@@ -108,6 +109,7 @@ RULES: dict[Kind, tuple[Callable[[Wanted], Iterator[Bound]], ...]] = {
         sub_gaussian_bounds,
         ghost_bounds,
         chord_bounds,
+        mean_deviation_bounds,
     ),
     Kind.VARIANCE: (variance_bounds, spread_bounds, bernoulli_bounds),
     Kind.SUPREMUM: (extreme_bounds, optimum_bounds, range_bounds, dual_bounds),

@@ -9,8 +9,9 @@ from sympy import Add, Expr, S, Symbol
 from derivations.notation import to_text
 from fastrates.solutions.checking import glossary
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
+from fastrates.solutions.checking.rules.guarantees import risk_and_average, signed
 from fastrates.solutions.checking.rules.probability import tail
-from fastrates.solutions.checking.rules.theorems import proved
+from fastrates.solutions.checking.rules.theorems import DELTA, proved
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.terms.atoms import Kind, atoms, variables
 from fastrates.solutions.terms.expansion import expanded
@@ -124,6 +125,31 @@ def bernstein_bounds(wanted: Wanted) -> Iterator[Bound]:
         if parts and (ranged := bench.requires(rate >= 0, rate * parts[1] / parts[0] < 1)):
             support = _bernstein(total, 1 / parts[0], 3 * parts[1] / parts[0])
             yield Bound(sympy.exp(exponents[0]), support + ranged)
+
+
+def with_a_variance(gap: Expr, level: Expr) -> Iterator[Bound]:
+    """Bernstein's bound on one average, or Chernoff's if the level has the mean for a variance."""
+    inner, sides = signed(gap)
+    pair, n = risk_and_average(inner), glossary.sample_size(level)
+    if pair is None or n is None or glossary.is_of_a_learnt_rule(pair[0]):
+        return
+    (mean, average), delta = pair, DELTA / sides
+    terms = f"{to_text(average)} to average {n} independent terms with mean {to_text(mean)}"
+    if level.has(mean) and inner == mean - average and sides == 1:
+        # The lower tail falls as exp(-t²) in the relative deviation t.
+        rate = -sympy.log(proved("relative-chernoff", n=n, mu=mean, epsilon=1)).expand(force=True)
+        value = mean * sympy.sqrt(sympy.log(1 / delta) / rate)
+        yield Bound(value, by("Chernoff's relative bound", terms, "the terms to lie in [0, 1]"))
+    names = {x.name: x for x in variables(level)}
+    most = next((names[x] for x in ("b", "B", "M", "G", "c") if x in names), S.One)
+    variances = [*atoms(level, kind=Kind.VARIANCE), *(names[x] for x in "vV" if x in names)]
+    variances += [Symbol("sigma") ** 2] * ("sigma" in names) + [mean] * level.has(mean)
+    for v in variances:
+        spread = (
+            f"each to have variance at most {to_text(v)}, and to lie within {most} of that mean"
+        )
+        value = proved("bernstein/deviation", n=n, v=v, G=most, delta=delta)
+        yield Bound(value, by("Bernstein's inequality", terms, spread))
 
 
 def _affine(term: Expr, x: Symbol, sign: int = 1) -> tuple[Expr, Expr] | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 import sympy
-from sympy import Add, Expr, Mul, S
+from sympy import Add, Expr, Mul, S, Symbol
 
 from derivations.notation import to_text
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
@@ -55,11 +55,19 @@ def density_bounds(wanted: Wanted) -> Iterator[Bound]:
     atom = wanted.atom
     for total in wanted.others(Kind.SUM) + wanted.others(Kind.INTEGRAL):
         index = total.binder.index
-        values = (atom.body, renamed(atom.body, index.upper(), index)) if index.isalpha() else ()
-        for weight in Mul.make_args(total.body) if not atom.binder.given else ():
-            if _is_a_law(weight, index) and total.body / weight in values:
-                need = f"{weight.name} to be the law of what is random, over all its values"
-                yield Bound(total, by("the definition of a mean", need))
+        laws = (x for x in Mul.make_args(total.body) if _is_a_law(x, index))
+        for law in laws if not atom.binder.given else ():
+            scale, term = (total.body / law).as_coeff_Mul()
+            if term in _at_a_value(atom.body, law, index):
+                need = f"{law.name} to be the law of what is random, over all its values"
+                yield Bound(total / scale, by("the definition of a mean", need))
+
+
+def _at_a_value(term: Expr, law: Atom, index: str) -> tuple[Expr | None, ...]:
+    """What is averaged, with the index in place of the variable that has the law."""
+    if law.body.is_Equality and law.body.rhs == Symbol(index):
+        return (term.xreplace({law.body.lhs: law.body.rhs}),)
+    return term, renamed(term, index.upper(), index)
 
 
 def mass_bounds(wanted: Wanted) -> Iterator[Bound]:

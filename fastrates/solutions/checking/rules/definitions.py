@@ -110,7 +110,7 @@ def coordinate_bounds(wanted: Wanted) -> Iterator[Bound]:
     atom = wanted.atom
     vectors = atom.body.args if atom.kind is Kind.INNER_PRODUCT else (atom.body,)
     for total in wanted.others(Kind.SUM) + wanted.others(Kind.SUPREMUM):
-        parts = [_coordinate(vector, total) for vector in vectors]
+        parts: list[Expr] = [_coordinate(vector, total) for vector in vectors]
         if None in parts:
             continue
         if atom.kind is Kind.INNER_PRODUCT:

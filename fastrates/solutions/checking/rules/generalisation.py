@@ -17,13 +17,14 @@ from fastrates.solutions.checking.rules.guarantees import (
     signed,
 )
 from fastrates.solutions.checking.rules.probability import quantified, tail
-from fastrates.solutions.checking.rules.theorems import failure_at
+from fastrates.solutions.checking.rules.theorems import failure_at, proved
 from fastrates.solutions.checking.support import by
 from fastrates.solutions.terms.atoms import (
     Atom,
     Kind,
     argument,
     atoms,
+    deep_symbols,
     is_named,
     named_by,
     variables,
@@ -79,6 +80,30 @@ def _ghost(wanted: Wanted, gap: Expr, level: Expr) -> Iterator[Bound]:
             need = f"{to_text(ghosts[0])} to be taken on an independent sample of the same size"
             large = f"that size to be at least {to_text(2 / level**2)}"
             yield Bound(2 * peer, by("symmetrisation", need, large, UNIT_LOSS))
+
+
+def mean_deviation_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """The largest deviation is, on average, at most twice the Rademacher complexity."""
+    largest = wanted.atom.body
+    if wanted.sign != "<=" or not isinstance(largest, Atom) or largest.kind is not Kind.SUPREMUM:
+        return
+    gap, sides = signed(largest.body)
+    names = sorted(filter(glossary.is_complexity, deep_symbols(wanted.other)), key=str)
+    for name in names if risk_and_average(gap) and not wanted.atom.binder.given else ():
+        means = [x for x in wanted.others(Kind.EXPECTATION) if x.body == name]
+        if means or not glossary.is_empirical_complexity(name):
+            kind = "the Rademacher complexity of the losses" + ", with absolute values" * (
+                sides - 1
+            )
+            value = proved("rademacher/expectation", Rad=[*means, name][0])
+            yield Bound(
+                value,
+                by(
+                    "symmetrisation",
+                    f"{name.name} to be {kind}",
+                    *independence(wanted.bench, "the examples"),
+                ),
+            )
 
 
 def unbiased_bounds(wanted: Wanted) -> Iterator[Bound]:

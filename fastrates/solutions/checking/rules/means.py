@@ -24,6 +24,7 @@ from fastrates.solutions.terms.atoms import (
     variables,
 )
 from fastrates.solutions.terms.expansion import definedness, expanded
+from fastrates.solutions.terms.likeness import alike
 
 _ENDS = Symbol("a"), Symbol("b")
 
@@ -33,6 +34,12 @@ def expectation_bounds(wanted: Wanted) -> Iterator[Bound]:
     for inner in wanted.others(Kind.EXPECTATION)[:3] if wanted.sign != "==" else ():
         if inner.binder == atom.binder:
             yield from _jensen(bench, atom, wanted.sign, inner)
+    yield from _under_a_root(wanted) if wanted.sign == "<=" else ()
+    for extreme in wanted.others(Kind.SUPREMUM if wanted.sign == "<=" else Kind.INFIMUM):
+        is_over_it = bool(atom.binder.index) and extreme.binder.index == atom.binder.index
+        if wanted.sign != "==" and is_over_it and alike(extreme.body, atom.body):
+            need = f"the {extreme.name[:3]} to range over all values of {atom.binder.index}"
+            yield Bound(extreme, by("comparing a mean with an extreme", need))
     if isinstance(atom.body, Atom) and atom.body.kind is Kind.SUPREMUM and wanted.sign == "<=":
         for total in by_the_sum(replace(wanted, atom=atom.body)):
             yield Bound(bound(atom.kind, atom.binder, total.value), total.support)
@@ -46,6 +53,15 @@ def expectation_bounds(wanted: Wanted) -> Iterator[Bound]:
     if len(random) == 1 and wanted.others(Kind.PRODUCT) and (each := _as_product(random[0])):
         means = bound(Kind.PRODUCT, each.binder, bound(atom.kind, atom.binder, each.body))
         yield Bound(constant * means, by("independence", *independence(bench, "the factors")))
+
+
+def _under_a_root(wanted: Wanted) -> Iterator[Bound]:
+    """A mean is at most the root of the mean square, where the other side has such a root."""
+    atom = wanted.atom
+    roots = (power.base for power in wanted.other.atoms(sympy.Pow) if power.exp is S.Half)
+    if atoms(*roots) and never_negative(atom.body):
+        square = atom.body.args[0] ** 2 if isinstance(atom.body, sympy.Abs) else atom.body**2
+        yield Bound(sympy.sqrt(bound(atom.kind, atom.binder, square)), by("Jensen's inequality"))
 
 
 def _as_product(term: Expr) -> Atom | None:

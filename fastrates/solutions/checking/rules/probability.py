@@ -104,6 +104,16 @@ def probability_bounds(wanted: Wanted) -> Iterator[Bound]:
             yield Bound(Add(*peers), support + _union(bench, sign, events))
     if atom.kind is Kind.PROBABILITY:
         yield from _by_form(wanted, bench)
+    elif isinstance(atom.body, sympy.Ne | sympy.Eq) and wanted.other.has(*atom.body.args):
+        yield from _of_signs(atom.body)
+
+
+def _of_signs(event: Boolean) -> Iterator[Bound]:
+    """Whether two signs agree shows in their product."""
+    a, b = event.args
+    if a.is_Symbol and b.is_Symbol:
+        value = (1 + a * b) / 2 if event.is_Equality else (1 - a * b) / 2
+        yield Bound(value, by("multiplying signs", f"{a.name} and {b.name} to be -1 or 1"))
 
 
 def _union(bench: Bench, sign: str, events: list[Boolean]) -> Support:

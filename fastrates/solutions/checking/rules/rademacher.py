@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import sympy
 from sympy import Add, Expr, Symbol
@@ -63,10 +63,25 @@ def process(mean: Atom) -> Process | None:
     )
 
 
+def _stripped(found: Process | None) -> Process | None:
+    """Signs average a shift away, if it is the same for every member, and a factor comes out."""
+    if found is None or found.sign is None or found.absolute or not found.over.letters:
+        return found
+    terms = [t for t in Add.make_args(expanded(found.term)) if not _is_a_shift(t)]
+    if len(terms) != 1:
+        return found
+    size = abs(terms[0].as_coeff_Mul()[0])
+    return replace(found, scale=found.scale * size, term=terms[0] / size)
+
+
+def _is_a_shift(term: Expr) -> bool:
+    return not atoms(term) and all(re.fullmatch(r"c(_\d)?", x.name) for x in term.free_symbols)
+
+
 def process_bounds(wanted: Wanted) -> Iterator[Bound]:
-    own = process(wanted.atom)
+    own = _stripped(process(wanted.atom))
     for peer in wanted.others(Kind.EXPECTATION) if own else ():
-        other = process(peer)
+        other = _stripped(process(peer))
         if not (own and other and other.sign and own.terms.agrees_with(other.terms)):
             continue
         if not own.over.agrees_with(other.over) or own.absolute != other.absolute:
@@ -100,7 +115,7 @@ def _is_antisymmetric(term: Expr) -> bool:
 
 def _is_flipped(ratio: Expr, own: Process) -> bool:
     label = Symbol(f"y_{own.terms.index}")
-    return ratio in (-1, label, -label, 1 / label, -1 / label)
+    return ratio in (1, -1, label, -label, 1 / label, -1 / label)
 
 
 def _is_applied_to(outer: Expr, inner: Expr) -> bool:

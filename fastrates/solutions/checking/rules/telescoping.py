@@ -1,5 +1,6 @@
 """Bring sums to one range by shifting them and writing out their ends, so that they cancel."""
 
+from collections.abc import Iterator
 from itertools import permutations
 
 import sympy
@@ -18,28 +19,31 @@ def aligned(*terms: Expr) -> tuple[list[Expr], list[Boolean]]:
     current, ranges = list(terms), []
     for _ in range(_MAX_SUMS):
         sums = [x for x in atoms(*current, kind=Kind.SUM) if x.binder.low is not None][:_MAX_SUMS]
-        found = ((b, _in_terms_of(b, a), a) for a, b in permutations(sums, 2))
-        total, value, kept = next((f for f in found if f[1] is not None), (None, None, None))
-        if total is None or kept is None:
+        found = next(
+            ((a, b, v) for a, b in permutations(sums, 2) for v in _in_terms_of(b, a)), None
+        )
+        if found is None:
             break
-        current = [term.xreplace({total: value}) for term in current]
-        ranges += [x.binder.size >= 0 for x in (total, kept) if not x.binder.size.has(S.Infinity)]
+        current = [term.xreplace({found[1]: found[2]}) for term in current]
+        ends = (_ends(total) for total in found[:2])
+        ranges += [high - low + 1 >= 0 for low, high in ends if high is not S.Infinity]
     return current, ranges
 
 
-def _in_terms_of(total: Atom, kept: Atom) -> Expr | None:
-    own, index = total.binder, Symbol(kept.binder.index)
-    if own.index != index.name and index.name in total.letters:
-        return None
-    for shift in (0, 1, -1):
-        if at_index(total.body, own.index, index + shift) != kept.body:
+def _ends(total: Atom) -> tuple[Expr, Expr]:
+    return total.binder.low, total.binder.high
+
+
+def _in_terms_of(total: Atom, kept: Atom) -> Iterator[Expr]:
+    own, index = total.binder.index, Symbol(kept.binder.index)
+    for shift in (0, 1, -1) if own == index.name or index.name not in total.letters else ():
+        if at_index(total.body, own, index + shift) != kept.body:
             continue
-        low, high = kept.binder.low + shift, kept.binder.high + shift
-        early = _between(total, own.low, low)
-        late = S.Zero if own.high is high is S.Infinity else _between(total, high + 1, own.high + 1)
+        (first, last), (low, high) = _ends(total), (end + shift for end in _ends(kept))
+        early = _between(total, first, low)
+        late = S.Zero if last is high is S.Infinity else _between(total, high + 1, last + 1)
         if early is not None and late is not None:
-            return kept + early + late
-    return None
+            yield kept + early + late
 
 
 def _between(total: Atom, start: Expr, stop: Expr) -> Expr | None:
