@@ -42,6 +42,7 @@ def test_a_link_that_other_lines_give(lines, link, slip):
 def test_the_need_is_the_line_as_it_was_used():
     assert links(TAIL + r"\[\P(Z > 1) \le K e^{-n}\]")[-1].needs == (
         "P[Z > 1] <= K*exp(-n) (from line 1)",
+        "that line to hold with 1 for t",
     )
 
 

@@ -15,6 +15,7 @@ from fastrates.solutions.checking.oracle import LINK_STEPS, SIDE_STEPS, TIDYING_
 from fastrates.solutions.checking.support import Extra, Need, Support, naming
 from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, bound, letters, variables
 from fastrates.solutions.terms.expansion import definedness
+from fastrates.solutions.terms.likeness import arguments, bare
 from fastrates.solutions.text.facts import Fact, Shape
 
 MAX_QUESTIONS = 80  # put to the prover while looking for the rules behind one link
@@ -185,9 +186,11 @@ class Bench:
             for fact in self.facts
             if not (averages and fact.local) and (averages or index not in fact.symbols)
         ]
+        particular = [fact for fact in facts if not averages and _is_of_one_member(fact, binder)]
+        facts = [fact for fact in facts if fact not in particular]
         if not averages:
             facts += _index_facts(index, binder, atom.kind)
-        premises = self.premises
+        premises = (*particular, *self.premises)
         if atom.kind is Kind.PROBABILITY:  # a bound on something random holds on some event only
             premises = tuple(
                 p for p in premises if p.relation.is_Equality or self.is_fixed(p.relation)
@@ -212,7 +215,8 @@ class Bench:
         binder = atom.binder
         averages = atom.kind in (Kind.EXPECTATION, Kind.VARIANCE)
         if not averages and binder.letters:
-            return not binder.letters & letters(term)
+            values = (f for f in self.facts if f.shape is Shape.VALUE and term.has(f.subject))
+            return not binder.letters & letters(sympy.Tuple(term, *(f.relation for f in values)))
         if binder.letters and binder.letters <= {"sigma", "epsilon", "xi", "i"}:
             return not (binder.letters - {"i"}) & letters(term)
         return all(self._is_fixed(x, atom) for x in term.free_symbols)
@@ -231,6 +235,13 @@ class Bench:
         if x.kind in (Kind.SUM, Kind.PRODUCT, Kind.GROWTH):
             return all(self._is_fixed(y, under) for y in x.body.free_symbols)
         return False
+
+
+def _is_of_one_member(fact: Fact, binder: Binder) -> bool:
+    """`R(h) <= t` may be about one h, where a range for `X_i` is about every i."""
+    if fact.from_user or fact.uniform or binder.index not in letters(fact.relation):
+        return False
+    return fact.local or any(binder.index in map(bare, arguments(x)) for x in atoms(fact.relation))
 
 
 def _may_have_a_sign(power: Expr) -> bool:

@@ -10,7 +10,7 @@ from fastrates.solutions.checking.caution import reason_to_hold_back
 from fastrates.solutions.checking.support import Support
 from fastrates.solutions.checking.verdicts import at, conditional, listed, supported, unchecked
 from fastrates.solutions.links import Status, Verdict
-from fastrates.solutions.terms.atoms import atoms, variables
+from fastrates.solutions.terms.atoms import Atom, atoms, variables
 from fastrates.solutions.text.facts import Shape
 from fastrates.solutions.text.steps import Claim, Step
 
@@ -66,7 +66,9 @@ def _multiplied_matrices(step: Step, claim: Claim) -> list[str]:
     vague = {
         f.subject for f in step.facts if f.shape is Shape.VAGUE and str(f.subject)[0].isupper()
     }
-    products = claim.left.value.atoms(Mul) | claim.right.value.atoms(Mul)
+    inner = [x for x in claim.symbols if isinstance(x, Atom)] if vague else []
+    terms = [claim.left.value, claim.right.value, *(x.body for x in inner)]
+    products = set().union(*(term.atoms(Mul) for term in terms))
     return max(
         (sorted(map(str, p.free_symbols & vague)) for p in products),
         key=lambda names: (len(names), names),

@@ -169,7 +169,9 @@ def _uniformly(bench: Bench, left: Expr, kind: str, right: Expr) -> Support | No
     ratio = small / large
     support = Support() if ratio.is_number and ratio > 0 else None
     if support is None and small.free_symbols and small.free_symbols <= large.free_symbols:
-        claim = relation(abs(small), "<=", _ANY_CONSTANT * abs(large))
+        claim = relation(
+            abs(small), "<=", _ANY_CONSTANT * (large if kind == "Omega" else abs(large))
+        )
         narrow = conventions.narrow_ranges(filter(conventions.is_positive, variables(claim)))
         narrow += conventions.usual_ranges(bench.unranged(claim))
         support = bench.holds(claim) or bench.holds_with(claim, (), narrow)

@@ -21,7 +21,7 @@ _EPSILON = Symbol("epsilon")
 def meets_a_tail_bound(bench: Bench, stated: Boolean) -> Verdict | None:
     """`bench.premises` are the tail bounds of the text. The library's come after them."""
     lines = [(fact.relation.gts, cited(fact)) for fact in bench.premises]
-    is_needed = stated.rel_op != ">=" and glossary.is_sample_complexity(stated.lhs)
+    is_needed = stated.rel_op in ("<=", "<") and glossary.is_sample_complexity(stated.lhs)
     if is_needed:
         n = next(filter(None, (glossary.sample_size(x) for x, _ in lines)), Symbol("n"))
         stated = n >= stated.rhs

@@ -24,7 +24,7 @@ from fastrates.solutions.checking.rules.functions import by_lipschitz
 from fastrates.solutions.checking.rules.matrices import by_matrix_algebra
 from fastrates.solutions.checking.rules.moments import usual_moments
 from fastrates.solutions.checking.rules.norms import multiplied_out
-from fastrates.solutions.checking.rules.telescoping import aligned, by_pascal, with_logarithms_split
+from fastrates.solutions.checking.rules.telescoping import telescoped
 from fastrates.solutions.checking.rules.venn import venn
 from fastrates.solutions.checking.support import Need, Support, by
 from fastrates.solutions.checking.termwise import under_operator
@@ -64,10 +64,7 @@ def _attempts(
     structured = [x for x in atoms(left, right) if not is_named(x)]
     if plain or len(structured) > MAX_ATOMS:
         return
-    yield by_matrix_algebra(left, right)
-    yield _by_members(bench, left, sign, right)
-    for lemma, named in by_lipschitz(left, right) if sign == "<=" else ():
-        yield (support := bench.holds(relation(left, sign, right), lemma)) and named + support
+    yield from _by_names(bench, left, sign, right)
     if not structured:
         yield from _by_rule(bench, left, sign, right, depth - 1) if depth else ()
         return
@@ -80,15 +77,7 @@ def _attempts(
     if usual := usual_moments(*normal):
         support = bench.holds(relation(normal[0], sign, normal[1]), *usual)
         yield support and normaliser.support + Support(needs=tuple(map(Need.of, usual))) + support
-    yield _by_telescoping(bench, left, sign, right)
-    if regions := venn(left, right):
-        support = bench.holds(relation(regions[0][0], sign, regions[0][1]), regions[1])
-        is_union = sign == "<=" and any(isinstance(x.body, sympy.Or) for x in structured)
-        yield support and by("the union bound" if is_union else "the laws of probability") + support
-    if (sides := multiplied_out(left, right)) and (
-        support := _algebra(bench, sides[0], sign, sides[1])
-    ):
-        yield by("multiplying out inner products") + support
+    yield from _rewritten(bench, left, sign, right)
     if depth:
         yield _inside_function(bench, left, sign, right, depth - 1)
         yield from under_operator(bench, left, sign, right, partial(show, depth=depth - 1))
@@ -98,6 +87,28 @@ def _attempts(
         yield support and normaliser.support + support
     if depth == MAX_DEPTH and len({x.binder for x in _means(left, right)}) > 1:
         yield _as_one_expectation(bench, left, sign, right)
+
+
+def _by_names(bench: Bench, left: Expr, sign: str, right: Expr) -> Iterator[Support | None]:
+    """The rules that look into a name or a call, and so apply without any operator."""
+    yield by_matrix_algebra(left, right)
+    yield _by_members(bench, left, sign, right)
+    for lemma, named in by_lipschitz(left, right) if sign == "<=" else ():
+        yield (support := bench.holds(relation(left, sign, right), lemma)) and named + support
+
+
+def _rewritten(bench: Bench, left: Expr, sign: str, right: Expr) -> Iterator[Support | None]:
+    """Algebra, after both sides are put in terms of the same sums, regions or inner products."""
+    if lined_up := telescoped(bench, left, right):
+        (low, high), used = lined_up
+        yield (support := _algebra(bench, low, sign, high)) and used + support
+    if regions := venn(left, right):
+        support = bench.holds(relation(regions[0][0], sign, regions[0][1]), regions[1])
+        is_union = sign == "<=" and any(isinstance(x.body, sympy.Or) for x in atoms(left, right))
+        yield support and by("the union bound" if is_union else "the laws of probability") + support
+    if sides := multiplied_out(left, right):
+        support = _algebra(bench, sides[0], sign, sides[1])
+        yield support and by("multiplying out inner products") + support
 
 
 def _by_members(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None:
@@ -110,26 +121,6 @@ def _by_members(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | N
     if least and (support := bench.holds(claim, *bounds, *least)):
         return minimiser + members + support
     return None
-
-
-def _by_telescoping(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None:
-    if not any(isinstance(x, Atom) and x.kind is Kind.SUM for x in deep_symbols(left, right)):
-        return None
-    chosen = by_pascal(left, right)
-    split = with_logarithms_split(*chosen)
-    normaliser = Normaliser(bench, left, right)
-    normal = [normaliser.normal(side) for side in split]
-    sides, ranges = aligned(*normal)
-    if (sides, split) == (normal, [left, right]):
-        return None
-    used = by("Pascal's rule" * (chosen != [left, right])) + by(
-        "lining up the sums" * (sides != normal)
-    )
-    if split != chosen:
-        used += by("splitting logarithms", "each factor under a logarithm to be positive")
-    support = _algebra(bench, sides[0], sign, sides[1])
-    nonempty = support and bench.requires(*ranges)
-    return support and nonempty and used + normaliser.support + support + nonempty
 
 
 def _means(*terms: Expr) -> list[Atom]:
@@ -198,13 +189,8 @@ def _by_rule(
             for found in (found for rule in RULES[atom.kind] for found in rule(wanted)):
                 changed = side.xreplace({atom: found.value})
                 sides = (changed, right) if side is left else (left, changed)
-                if after := show(
-                    bench.granting(found.support),
-                    sides[0],
-                    sign,
-                    sides[1],
-                    depth if depth < 2 else depth - 1,
-                ):
+                granted, deeper = bench.granting(found.support), depth if depth < 2 else depth - 1
+                if after := show(granted, sides[0], sign, sides[1], deeper):
                     monotone = carries(bench, side, direction, atom, needed, found.value)
                     yield monotone and found.support + after + monotone
     yield from _triangle(bench, left, sign, right, depth)

@@ -1,6 +1,7 @@
 """Show a link term by term, under a sum, a mean, a product or a supremum that its sides share."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import sympy
 from sympy import Add, Expr, S
@@ -8,8 +9,8 @@ from sympy import Add, Expr, S
 from fastrates.solutions.checking.bench import Bench
 from fastrates.solutions.checking.cores import MOMENTS, Show, left_over, reduced
 from fastrates.solutions.checking.linearity import LINEAR, linear_in
-from fastrates.solutions.checking.support import Support, by
-from fastrates.solutions.terms.atoms import Atom, Kind, atoms
+from fastrates.solutions.checking.support import Need, Support, by
+from fastrates.solutions.terms.atoms import Atom, Kind, atoms, letters
 from fastrates.solutions.terms.expansion import expanded
 from fastrates.solutions.text.facts import FLIPPED
 
@@ -53,7 +54,17 @@ def under_operator(
             )
             inner = need and Support(needs=tuple(f"{x} under {name}" for x in need.needs))
         if inner:
+            inner = replace(inner, needs=tuple(_for_all(need, first) for need in inner.needs))
             yield inner + shares[1] + (Support() if inner.rules else by(f"algebra under {name}"))
+
+
+def _for_all(need: str, operator: Atom) -> str:
+    """What is used under an operator must hold at each value of its index."""
+    index = operator.binder.index
+    is_a_mean = operator.kind is Kind.EXPECTATION
+    if isinstance(need, Need) and not is_a_mean and index in letters(need.statement):
+        return Need.of(need.statement, links=need.links, text=f"{need} for all {index}")
+    return need
 
 
 def _same_range(atom: Atom, first: Atom) -> bool:

@@ -1,11 +1,19 @@
 r"""Habits of typing, put right: `\Sigma` for a sum, `\arg\min`, a macro from another file."""
 
 import re
+from itertools import pairwise
 from typing import TypeVar
 
 from fastrates.solutions.reading.brackets import Group, Node, Words, leaves
 from fastrates.solutions.reading.tokens import Token, is_command
-from fastrates.solutions.reading.vocabulary import ARROWS, COMMANDS, RELATIONS, SYNONYMS
+from fastrates.solutions.reading.vocabulary import (
+    ARROWS,
+    BARS,
+    BRACKETS,
+    COMMANDS,
+    RELATIONS,
+    SYNONYMS,
+)
 
 _IN_A_RUN = {r"\not": "\1", r"\!": "\2"}  # one character for each command that a run may have
 _RUNS = {"<=>": r"\iff", "<=": r"\le", ">=": r"\ge", "=>": r"\implies", "==": "=", "\1=": r"\ne"}
@@ -25,7 +33,18 @@ def in_usual_signs(tokens: list[Token]) -> list[Token]:
     for found in reversed(list(_RUN.finditer(shape))):
         place = tokens[found.start()].place
         result[found.start() : found.end()] = [Token.at(_RUNS[found[0].replace(" ", "")], place)]
-    return result
+    return _without_short_sizes(result)
+
+
+def _without_short_sizes(tokens: list[Token]) -> list[Token]:
+    r"""`\l(` and `\r)` stand for `\left(` and `\right)`, if they come in pairs."""
+    pairs = list(pairwise(tokens))
+    lefts = [at for at, (a, b) in enumerate(pairs) if a == r"\l" and b in {*BRACKETS, *BARS}]
+    rights = [
+        at for at, (a, b) in enumerate(pairs) if a == r"\r" and b in {*BRACKETS.values(), *BARS}
+    ]
+    sizes = {*lefts, *rights} if len(lefts) == len(rights) else set()
+    return [token for at, token in enumerate(tokens) if at not in sizes]
 
 
 def respelled(pieces: list[Node | Other]) -> list[Node | Other]:

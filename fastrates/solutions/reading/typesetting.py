@@ -38,7 +38,7 @@ GAP = r"\quad"
 # Marks a term whose printed form and source disagree, as `2{a + b}` does.
 DOUBT = r"\ doubt"
 
-_SIZES = re.compile(r"\\(m?left|m?right|middle|qty|[lr]|[bB]igg?[lrm]?)")
+_SIZES = re.compile(r"\\(m?left|m?right|middle|qty|[bB]igg?[lrm]?)")
 _THIN = {"\\ ", r"\,", r"\;", r"\:", r"\>", "~", r"\enspace", r"\thinspace", r"\space"}
 _SILENT = {" ", "$", PARAGRAPH, BULLET, "\N{ZERO WIDTH SPACE}", r"\!", r"\/"} | set(
     r"""\displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \qedhere \qed
@@ -48,9 +48,8 @@ _SILENT = {" ", "$", PARAGRAPH, BULLET, "\N{ZERO WIDTH SPACE}", r"\!", r"\/"} | 
 _SILENT_WITH_ARGUMENT = set(r"\label \color \vspace \phantom \hphantom \vphantom \mspace".split())
 _TRANSPARENT = set(
     r"""\boxed \Aboxed \mathop \mathrel \mathbin \mathord \mathopen \mathclose \ensuremath \smash
-    \cancel \mathclap \mathllap \mathrlap \lefteqn \substack \shoveleft \shoveright""".split()
+    \mathclap \mathllap \mathrlap \lefteqn \substack \shoveleft \shoveright""".split()
 )
-_AFTER_A_LABEL = {r"\textcolor", r"\cancelto"}
 _UPRIGHT = set(r"\mathrm \mathsf \mathit \mathtt \operatorname".split())
 _TEXT = set(
     r"\text \textrm \textit \textbf \textsf \textsc \textnormal \textup \textmd \mbox \hbox".split()
@@ -201,8 +200,8 @@ def _from_token(token: Token, stream: Stream, before: list[Piece], level: int) -
         stream.take("*")
         stream.argument()
         return [GAP] * (token == r"\hspace")
-    if token in _TRANSPARENT or token in _AFTER_A_LABEL:
-        if token in _AFTER_A_LABEL:
+    if token in _TRANSPARENT or token == r"\textcolor":
+        if token == r"\textcolor":
             stream.argument()
         return _unbraced(_pieces(stream.argument(), level), before, stream)
     if token in (r"\underbrace", r"\overbrace", r"\underbracket", r"\overbracket"):

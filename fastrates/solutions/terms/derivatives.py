@@ -3,7 +3,7 @@ r"""How a derivative is written: `\frac{d}{dx} f`, `\frac{\partial f}{\partial x
 from sympy import Symbol
 
 from fastrates.solutions.reading.brackets import Group, Nodes, Words, inside
-from fastrates.solutions.terms.names import lone_name, scripts
+from fastrates.solutions.terms.names import lone_name, name_at, scripts
 
 _D = ("d", Words("d"), r"\partial")
 
@@ -13,14 +13,19 @@ def derivative_at(nodes: Nodes, at: int) -> tuple[Symbol, Nodes, int] | None:
     if nodes[at] == r"\nabla":
         below, above, start = scripts(nodes, at + 1)
         return _of(below, nodes[start:], len(nodes)) if not above else None
-    if nodes[at] != r"\frac":
+    if nodes[at] == r"\frac":
+        top, bottom, end = inside(nodes[at + 1]), inside(nodes[at + 2]), at + 3
+    elif nodes[at] in _D and "/" in nodes[at:]:
+        slash = nodes.index("/", at)
+        end = (name_at(nodes, slash + 2) or (None, slash))[1]
+        top, bottom = nodes[at:slash], nodes[slash + 1 : end]
+    else:
         return None
-    top, bottom = inside(nodes[at + 1]), inside(nodes[at + 2])
     if not top or top[0] not in _D or top[:1] != bottom[:1] or top[1:2] == ("^",):
         return None
     if len(top) > 1:
-        return _of(bottom[1:], top[1:], at + 3)
-    return _of(bottom[1:], nodes[at + 3 :], len(nodes))
+        return _of(bottom[1:], top[1:], end)
+    return _of(bottom[1:], nodes[end:], len(nodes))
 
 
 def _of(variable: Nodes, function: Nodes, end: int) -> tuple[Symbol, Nodes, int] | None:

@@ -3,7 +3,7 @@ r"""Whether two lines speak of the same quantity, though one leaves out a font o
 import re
 from functools import lru_cache
 
-from sympy import Basic, Rel, Symbol
+from sympy import Basic, Symbol
 
 from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, is_named
 
@@ -39,7 +39,6 @@ def arguments(x: Symbol) -> list[str]:
 
 
 def alike(one: Basic, other: Basic) -> bool:
-    """Inside an event, `>` and `>=` count as one."""
     if one == other:
         return True
     if isinstance(one, Symbol) and isinstance(other, Symbol):
@@ -50,7 +49,7 @@ def alike(one: Basic, other: Basic) -> bool:
         return have_one_operator(one, other) and alike(one.body, other.body)
     peers = atoms(other)
     same = {x: next((y for y in peers if alike(x, y)), x) for x in atoms(one)}
-    return bool(_weakened(one.xreplace(same)) == _weakened(other))
+    return bool(_turned(one.xreplace(same)) == _turned(other))
 
 
 def have_one_operator(one: Atom, other: Atom) -> bool:
@@ -58,17 +57,18 @@ def have_one_operator(one: Atom, other: Atom) -> bool:
         return False
     a, b = one.binder, other.binder
     if one.kind is Kind.PROBABILITY:
-        a, b = _without_law(a), _without_law(b)
+        a, b = _with_law_apart(a), _with_law_apart(b)
     if one.kind is Kind.NORM:
         return a.domain == b.domain or {a.domain, b.domain} == {"", "2"}
     pairs = ((bare(a.index), bare(b.index)), (bare(a.domain), bare(b.domain)))
     return a.given == b.given and all(x == y or not (x and y) for x, y in pairs)
 
 
-def _without_law(measure: Binder) -> Binder:
-    return Binder(domain=measure.domain.partition(r"\sim")[0], given=measure.given)
+def _with_law_apart(measure: Binder) -> Binder:
+    variable, _, law = measure.domain.partition(r"\sim")
+    return Binder(variable, law, given=measure.given)
 
 
-def _weakened(term: Basic) -> Basic:
-    is_order = term.is_Relational and term.rel_op not in ("==", "!=")
-    return Rel(term.gts, term.lts, ">=", evaluate=False) if is_order else term
+def _turned(term: Basic) -> Basic:
+    """An inequality with its larger side first."""
+    return term.reversed if term.is_Relational and term.rel_op in ("<", "<=") else term

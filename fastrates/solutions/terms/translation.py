@@ -252,7 +252,9 @@ class _Translator:
         items, opener = group.items, group.opener
         below, above, end = scripts(nodes, at + 1)
         if opener == r"\|":
-            norm = bound(Kind.NORM, Binder(domain=latex(below)), self.value(items))
+            norm = bound(
+                Kind.NORM, Binder(domain=latex(below), outer=letters_in(below)), self.value(items)
+            )
             return self._placed(norm) + (self._exponent(above, True) if above else ""), end
         if below or (above == ("-", "1") and re.search("[A-Z].*[A-Z]", latex(items))):
             raise UnreadableError

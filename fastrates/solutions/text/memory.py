@@ -115,7 +115,7 @@ class Memory:
             self._enter(fact, mention, trailing, role)
 
     def _enter(self, fact: Fact, mention: Mention, trailing: bool, role: Role) -> None:
-        fact = replace(fact, sentence=self._count)
+        fact = replace(fact, sentence=self._count, uniform=self._reach is Reach.ALL_AT_ONCE)
         scopes = (self._scope, self._ledger.paragraph, self._ledger.section, self._ledger.document)
         entry = entry_for(fact, mention, role, trailing, self.words, scopes)
         self._ledger.add(entry)

@@ -11,6 +11,8 @@ from fastrates.solutions.text.sentences import Mention, Mood
 _EVERYTHING = frozenset(Shape) - {Shape.RANDOM}
 _EVERYWHERE = re.compile(r"\b(throughout|in all|from now on|henceforth|in what follows)\b")
 _BY_CHANCE = re.compile(r"with (high )?prob|w\.p|w\.h\.p|\bevent\b|probability (that|of)")
+_FOR_SOME = re.compile(r"\bthere (is|are|exists?)\b|\bfor some\b")
+_INDEXED = re.compile(r"_[ijkt]$")
 _AFRESH = re.compile(r"\b(any|all|every|each|arbitrary|let|fix)\b")
 
 
@@ -26,6 +28,7 @@ def entry_for(
     sentence, paragraph, section, document = scopes
     is_example = fact.shape is Shape.VALUE and fact.is_constant
     local = mention.mood is Mood.CASE or bool(_BY_CHANCE.search(words) and not fact.is_constant)
+    local |= bool(_FOR_SOME.search(words)) and any(map(_INDEXED.search, map(str, fact.symbols)))
     if (trailing or is_example) and (mention.mood is Mood.CASE or mention.cue == "for"):
         scope = sentence if trailing else paragraph
     elif local or is_example or role is Role.HYPOTHESIS:

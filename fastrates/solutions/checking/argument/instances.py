@@ -1,11 +1,12 @@
 """A line as it reads for a link's own quantity: at its threshold, or for its member of a class."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from sympy import Add, Basic, Expr, Not, Rel, S, Symbol
 from sympy.logic.boolalg import Boolean
 
-from derivations.notation import NotationError, parse
+from derivations.notation import NotationError, parse, to_text
 from fastrates.solutions.checking import conventions, glossary
 from fastrates.solutions.checking.argument.record import subjects
 from fastrates.solutions.checking.bench import Bench
@@ -14,6 +15,7 @@ from fastrates.solutions.terms.atoms import (
     Atom,
     Kind,
     atoms,
+    bound,
     is_named,
     letters,
     named_by,
@@ -42,7 +44,7 @@ def instances(line: Line, x: Symbol, bench: Bench) -> Iterator[tuple[Boolean, tu
             if (needs := _to_generalise(line, reach, own, x)) is not None:
                 yield from ((found, needs) for found in _at_arguments(general, own, x))
         elif own.kind is Kind.PROBABILITY and have_one_operator(own, x):
-            yield from ((found, ()) for found in _at_threshold(general, own, x, bench))
+            yield from _at_threshold(general, own, x, bench)
 
 
 def _to_generalise(line: Line, reach: Reach, own: Atom, x: Atom) -> tuple[str, ...] | None:
@@ -96,37 +98,44 @@ def _with_argument(side: Basic, old: str, new: str) -> Basic | None:
     return renamed(side, letter, new, spelled=old)
 
 
-def _at_threshold(stated: Boolean, own: Atom, x: Atom, bench: Bench) -> Iterator[Boolean]:
+def _at_threshold(
+    stated: Boolean, own: Atom, x: Atom, bench: Bench
+) -> Iterator[tuple[Boolean, tuple[str, ...]]]:
     """`P(gap > t) <= f(t)` at the link's threshold, for the link's event or for its complement."""
     general = _exceedance(own.body, bench)
-    for event, chance in ((x.body, x), (Not(x.body), 1 - x)) if general else ():
-        if general is None or (found := _exceedance(event, bench)) is None:
+    others = variables(*(side.xreplace({own: S.Zero}) for side in stated.args))
+    for event, chance in ((x.body, x), (Not(x.body), 1 - x)):
+        found = _exceedance(event, bench)
+        if general is None or found is None or not alike(general.gap, found.gap):
             continue
-        if not alike(general[0], found[0]):
+        if alike(general.level, found.level):
+            ties = ("the threshold itself to have probability 0",)
+            yield as_written(stated, {own: chance}), ties * (general.is_strict != found.is_strict)
             continue
-        level, others = (
-            general[1],
-            variables(*(side.xreplace({own: S.Zero}) for side in stated.args)),
-        )
-        if alike(level, found[1]):
-            yield as_written(stated, {own: chance})
-        for t in sorted(variables(level) & others, key=str):
-            slope = expanded(level).coeff(t)
-            is_free = conventions.is_threshold(t) and t.name not in letters(general[0])
-            if is_free and slope != 0 and not (rest := expanded(level - slope * t)).has(t):
-                values = {t: expanded((found[1] - rest) / slope), own: chance}
-                sides = (substituted(side, values) for side in stated.args)
-                yield Rel(*sides, stated.rel_op, evaluate=False)
+        for t in sorted(variables(general.level) & others, key=str):
+            slope = expanded(general.level).coeff(t)
+            is_free = conventions.is_threshold(t) and t.name not in letters(general.gap)
+            if is_free and slope != 0 and not (rest := expanded(general.level - slope * t)).has(t):
+                value = expanded((found.level - rest) / slope)
+                sides = (substituted(side, {t: value, own: chance}) for side in stated.args)
+                need = f"that line to hold with {to_text(value)} for {t}"
+                yield Rel(*sides, stated.rel_op, evaluate=False), (need,)
 
 
-def _exceedance(event: Boolean, bench: Bench) -> tuple[Expr, Expr] | None:
+class _Exceedance(NamedTuple):
+    gap: Expr
+    level: Expr
+    is_strict: bool
+
+
+def _exceedance(event: Boolean, bench: Bench) -> _Exceedance | None:
     """An event as a random gap that exceeds a fixed level, perhaps for some member of a class."""
     event = quantified(event)
     some = named_by(event)
-    sides = tail(event if some is None else some.body)
-    if sides is None:
+    inner = event if some is None else some.body
+    if (sides := tail(inner)) is None:
         return None
     terms = Add.make_args(sides[0] - sides[1])
     gap = Add(*(term for term in terms if not bench.is_fixed(term) or atoms(term)))
-    level = gap - Add(*terms)
-    return (gap if some is None else Symbol("some") * gap), level
+    whole = gap if some is None else bound(Kind.SUPREMUM, some.binder, gap)
+    return _Exceedance(whole, gap - Add(*terms), "=" not in inner.rel_op)

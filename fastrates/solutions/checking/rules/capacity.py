@@ -12,7 +12,7 @@ from fastrates.solutions.checking.rules.theorems import proved
 from fastrates.solutions.checking.support import by
 from fastrates.solutions.terms.atoms import Kind, argument, atoms, bound, counting, variables
 from fastrates.solutions.terms.expansion import expanded
-from fastrates.solutions.terms.likeness import bare
+from fastrates.solutions.terms.likeness import bare, head
 
 
 def sauer(points: Expr, dimension: Expr) -> Expr:
@@ -100,7 +100,7 @@ def _contraction(wanted: Wanted) -> Iterator[Bound]:
     atom, target = wanted.atom, wanted.target
     outer, joined, inner = bare(argument(atom)).partition("circ")
     for peer in filter(glossary.is_complexity, atoms(wanted.other)) if joined else ():
-        if target is not None and bare(argument(peer)) == inner:
+        if target is not None and (head(peer), bare(argument(peer))) == (head(atom), inner):
             slope = expanded(target / peer)
             if not atoms(slope) and not slope.could_extract_minus_sign():
                 need = f"{outer} to be {to_text(slope)}-Lipschitz"

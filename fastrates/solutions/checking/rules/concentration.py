@@ -26,6 +26,7 @@ def relative_bounds(wanted: Wanted) -> Iterator[Bound]:
     if (
         wanted.sign != "<="
         or sides is None
+        or wanted.atom.binder.given
         or any(x.kind is not Kind.EXPECTATION for x in atoms(wanted.other))
         or not wanted.other.has(sympy.exp)
     ):
@@ -50,7 +51,8 @@ def relative_bounds(wanted: Wanted) -> Iterator[Bound]:
 
 def deviation_bounds(wanted: Wanted) -> Iterator[Bound]:
     """A Gaussian tail, where the other side shows bounded differences or a variance proxy."""
-    sides, scales = tail(wanted.atom.body), variables(wanted.other)
+    sides = None if wanted.atom.binder.given else tail(wanted.atom.body)
+    scales = variables(wanted.other)
     if wanted.sign != "<=" or sides is None or not wanted.other.has(sympy.exp):
         return
     two_sided = isinstance(sides[0], sympy.Abs)

@@ -7,7 +7,7 @@ from sympy import Add, Expr, Symbol
 
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
 from fastrates.solutions.checking.support import by
-from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, bound
+from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, bound, deep_symbols
 
 _NOT_SMOOTH = (sympy.Abs, sympy.Max, sympy.Min, sympy.floor, sympy.ceiling, sympy.factorial)
 
@@ -22,7 +22,10 @@ def derivative_bounds(wanted: Wanted) -> Iterator[Bound]:
 
 def _differentiated(term: Expr, under: Binder) -> Expr | None:
     x = Symbol(under.index)
-    if any(part.has(x) for part in term.atoms(*_NOT_SMOOTH)):
+    stem = under.index.partition("_")[0]
+    relatives = (y for y in deep_symbols(term) if y != x and y.name.partition("_")[0] == stem)
+    has_parts = any(y.name == stem or not y.name[-1].isdigit() for y in relatives)  # `w` and `w_j`
+    if has_parts or any(part.has(x) for part in term.atoms(*_NOT_SMOOTH)):
         return None
     total = term.diff(x)
     for atom in (y for y in atoms(term) if under.letters & y.letters):

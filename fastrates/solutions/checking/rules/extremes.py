@@ -10,6 +10,7 @@ from sympy.logic.boolalg import Boolean
 from derivations.notation import to_text
 from fastrates.solutions.checking import conventions, glossary
 from fastrates.solutions.checking.bench import Bench
+from fastrates.solutions.checking.evident import never_negative
 from fastrates.solutions.checking.linearity import EXTREMES, LINEAR, Normaliser
 from fastrates.solutions.checking.optima import stationary_points
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
@@ -50,7 +51,7 @@ def extreme_bounds(wanted: Wanted) -> Iterator[Bound]:
 
 def by_the_sum(wanted: Wanted) -> Iterator[Bound]:
     atom, body = wanted.atom, wanted.atom.body
-    for total in wanted.others(Kind.SUM)[:1]:
+    for total in wanted.others(Kind.SUM)[:1] if not never_negative(-body) else ():
         if total.binder.agrees_with(atom.binder) and (
             positive := wanted.bench.requires(sympy.Ge(body, 0))
         ):
@@ -103,7 +104,12 @@ def minimiser_bounds(wanted: Wanted) -> Iterator[Bound]:
         scales = (term / first for term in Add.make_args(own))
         for scale in (x for x in scales if bench.is_constant(x, atom)):
             if expanded(own - scale * other) == 0 and (positive := bench.requires(scale > 0)):
-                yield Bound(peer, by("keeping the minimiser") + normaliser.support + positive)
+                gone = variables(atom.body) ^ variables(peer.body)
+                unsure = sorted(x.name for x in gone if not conventions.is_parameter(x))
+                needs = (f"{x} not to depend on {atom.binder.index}" for x in unsure)
+                yield Bound(
+                    peer, by("keeping the minimiser", *needs) + normaliser.support + positive
+                )
 
 
 def _moving(objective: Expr, minimiser: Atom, bench: Bench) -> Expr:

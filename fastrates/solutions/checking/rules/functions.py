@@ -11,7 +11,7 @@ from fastrates.solutions.checking.linearity import linear_in
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.terms.arguments import inputs
-from fastrates.solutions.terms.atoms import Atom, Kind, atoms, is_named
+from fastrates.solutions.terms.atoms import Atom, Kind, atoms, is_named, variables
 from fastrates.solutions.terms.expansion import expanded
 from fastrates.solutions.terms.likeness import alike, arguments, head
 from fastrates.solutions.text.facts import relation
@@ -35,7 +35,12 @@ def argument_bounds(wanted: Wanted) -> Iterator[Bound]:
     for peer in _calls(wanted.atom, wanted.other)[:2] if inputs(wanted.atom) else ():
         pairs = [(a, b) for a, b in zip(inputs(wanted.atom), inputs(peer), strict=True) if a != b]
         is_algebra = all(a.free_symbols & b.free_symbols for a, b in pairs) and len(pairs) == 1
-        if is_algebra and (support := wanted.bench.holds(relation(pairs[0][0], "==", pairs[0][1]))):
+        capitals = [x for x in variables(*inputs(peer)) if x.name[0].isupper()]  # may not commute
+        if (
+            is_algebra
+            and len(capitals) < 2
+            and (support := wanted.bench.holds(relation(pairs[0][0], "==", pairs[0][1])))
+        ):
             yield Bound(peer, by("algebra in the argument") + support)
 
 

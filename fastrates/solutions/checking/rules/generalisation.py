@@ -125,7 +125,8 @@ def no_mistake_bounds(wanted: Wanted) -> Iterator[Bound]:
     if wanted.sign == ">=" or not event.is_Equality or event.rhs != 0 or n is None:
         return
     rule = argument(event.lhs) if isinstance(event.lhs, Atom) else ""
-    if not rule or not glossary.is_average(event.lhs) or glossary.is_learnt(rule):
+    is_fixed = rule and not glossary.is_learnt(rule) and not wanted.atom.binder.given
+    if not is_fixed or not glossary.is_average(event.lhs):
         return
     support = by("independence", *independence(wanted.bench, "the examples"))
     for risk in (x for x in atoms(wanted.other) if glossary.is_risk(x) and argument(x) == rule):

@@ -18,6 +18,7 @@ from fastrates.solutions.checking.rules.theorems import proved
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.terms.atoms import Atom, Kind, atoms, is_named, variables
 from fastrates.solutions.terms.expansion import expanded
+from fastrates.solutions.terms.likeness import arguments
 from fastrates.solutions.text.facts import Shape
 
 _TOTAL = re.compile(r"S(_[nm])?")
@@ -39,7 +40,10 @@ class Deviation:
         """A function of the sample that is no average has the same tail, by McDiarmid."""
         if not isinstance(self.statistic, Atom) or _is_statistic(self.statistic):
             rule = by("Hoeffding's inequality", *independence(bench, "the terms"))
-            return rule + stated + self.support
+            members = () if _is_sum(self.statistic) else arguments(self.statistic)[:1]
+            is_bound = any(member in bench.ranges for member in members)
+            fixed = tuple(f"{x} to be fixed before the sample" for x in members if not is_bound)
+            return rule + stated + self.support + Support(needs=fixed)
         change = to_text(width if self.is_total else width / self.count)
         need = f"{self.statistic.name} to depend on {self.count} independent variables"
         return by("McDiarmid's inequality", need, f"each to move it by at most {change}")

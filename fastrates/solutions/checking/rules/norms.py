@@ -19,6 +19,7 @@ from fastrates.solutions.terms.atoms import (
     atoms,
     bound,
     letters,
+    variables,
 )
 from fastrates.solutions.terms.expansion import expanded
 
@@ -58,7 +59,8 @@ def norm_bounds(wanted: Wanted) -> Iterator[Bound]:
                 rule = "the Cauchy-Schwarz" if a.binder in _EUCLIDEAN else "Hölder's"
                 yield Bound(a * b, by(f"{rule} inequality"))
         return
-    peers = [norm for norm in norms if norm.binder == atom.binder]
+    is_a_norm = not re.match(r"0|\\frac|1/", atom.binder.domain)  # as `p < 1` gives none
+    peers = [norm for norm in norms if norm.binder == atom.binder and is_a_norm]
     for signs in product((1, -1), repeat=len(peers)) if peers else ():
         if expanded(atom.body - Add(*(s * x.body for s, x in zip(signs, peers, strict=True)))) == 0:
             if len(peers) == 1 or wanted.sign == "<=":
@@ -97,7 +99,9 @@ def multiplied_out(*terms: Expr) -> list[Expr] | None:
         else {}
     )
     weights = {side: form[0] for side, form in forms.items() if form and form[1] == 0}
-    if not weights or len(weights) < len(parts):
+    names = variables(*(weight for each in weights.values() for weight in each.values()))
+    may_be_a_matrix = any(x.name[0].isupper() and not conventions.is_count(x) for x in names)
+    if not weights or len(weights) < len(parts) or may_be_a_matrix:
         return None
 
     def dot(u: Symbol, v: Symbol) -> Expr:

@@ -141,11 +141,12 @@ def counted_bounds(wanted: Wanted) -> Iterator[Bound]:
     counts = [x for x in Mul.make_args(wanted.other) if _is_a_number_of_members(x)]
     for count in counts if binder.size not in counts else [binder.size]:
         known = () if count == binder.size else (f"the sum to have at most {to_text(count)} terms",)
-        largest = [x for x in wanted.others(Kind.SUPREMUM) if alike(x.body, atom.body)]
+        suprema = (x for x in wanted.others(Kind.SUPREMUM) if x.binder.agrees_with(binder))
+        largest = [x for x in suprema if alike(x.body, atom.body)]
         typical = [x for x in wanted.others(Kind.PROBABILITY) if alike(x, atom.body)]
         for term in largest if isinstance(atom.body, Atom) and never_negative(atom.body) else ():
             yield Bound(count * term, by("counting the terms", *known))
-        for term in typical:
+        for term in typical if binder.index not in wanted.bench.ranges else ():
             need = f"{binder.index} to be the member for which {term.name} is largest"
             yield Bound(count * term, by("counting the terms", *known, need))
         if not binder.letters & letters(atom.body) and never_negative(atom.body):

@@ -5,8 +5,11 @@ from itertools import permutations
 
 import sympy
 from sympy import Add, Expr, S, Symbol
-from sympy.logic.boolalg import Boolean
 
+from derivations.notation import to_text
+from fastrates.solutions.checking.bench import Bench
+from fastrates.solutions.checking.linearity import Normaliser
+from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.terms.atoms import Atom, Kind, atoms, bound, deep_symbols
 from fastrates.solutions.terms.renaming import at_index
 
@@ -14,20 +17,36 @@ _MAX_ENDS = 2  # terms that are written out at each end
 _MAX_SUMS = 6
 
 
-def aligned(*terms: Expr) -> tuple[list[Expr], list[Boolean]]:
-    """The terms with each sum put in terms of an earlier one, and the ranges that this takes."""
-    current, ranges = list(terms), []
+def telescoped(bench: Bench, left: Expr, right: Expr) -> tuple[list[Expr], Support] | None:
+    """The two sides with their sums lined up, or None if that changes nothing."""
+    if not any(isinstance(x, Atom) and x.kind is Kind.SUM for x in deep_symbols(left, right)):
+        return None
+    chosen = _by_pascal(left, right)
+    split = _with_logarithms_split(*chosen)
+    normaliser = Normaliser(bench, left, right)
+    sides = [normaliser.normal(side) for side in split]
+    support = by("Pascal's rule" * (chosen != [left, right]))
+    if split != chosen:
+        support += by("splitting logarithms", "each factor under a logarithm to be positive")
     for _ in range(_MAX_SUMS):
-        sums = [x for x in atoms(*current, kind=Kind.SUM) if x.binder.low is not None][:_MAX_SUMS]
-        found = next(
-            ((a, b, v) for a, b in permutations(sums, 2) for v in _in_terms_of(b, a)), None
-        )
-        if found is None:
+        sums = [x for x in atoms(*sides, kind=Kind.SUM) if x.binder.low is not None][:_MAX_SUMS]
+        pairs = ((a, b, value) for a, b in permutations(sums, 2) for value in _in_terms_of(b, a))
+        if (found := next(pairs, None)) is None:
             break
-        current = [term.xreplace({found[1]: found[2]}) for term in current]
-        ends = (_ends(total) for total in found[:2])
-        ranges += [high - low + 1 >= 0 for low, high in ends if high is not S.Infinity]
-    return current, ranges
+        kept, total, value = found
+        if (ranged := _as_written(bench, kept, total)) is None:
+            return None
+        sides = [side.xreplace({total: value}) for side in sides]
+        support += by("lining up the sums") + ranged
+    return (sides, support + normaliser.support) if any(support.rules) else None
+
+
+def _as_written(bench: Bench, *sums: Atom) -> Support | None:
+    """No range may run backwards, and a series must leave nothing behind at infinity."""
+    finite = [high - low + 1 >= 0 for low, high in map(_ends, sums) if high is not S.Infinity]
+    vanishing = (f"{to_text(sums[0].body)} to tend to 0",) * (len(finite) < len(sums))
+    ranged = bench.requires(*finite)
+    return ranged and ranged + Support(needs=vanishing)
 
 
 def _ends(total: Atom) -> tuple[Expr, Expr]:
@@ -58,7 +77,7 @@ def _between(total: Atom, start: Expr, stop: Expr) -> Expr | None:
     return sympy.sign(count) * Add(*terms)
 
 
-def by_pascal(*terms: Expr) -> list[Expr]:
+def _by_pascal(*terms: Expr) -> list[Expr]:
     """`C(n + 1, k)` as `C(n, k) + C(n, k - 1)`, where the terms also choose from `n`."""
     bodies = [x.body for x in deep_symbols(*terms) if isinstance(x, Atom) and x.kind is Kind.SUM]
     choices = set().union(*(term.atoms(sympy.binomial) for term in (*terms, *bodies)))
@@ -72,7 +91,7 @@ def by_pascal(*terms: Expr) -> list[Expr]:
     return [_in_sums(term, split) for term in terms]
 
 
-def with_logarithms_split(*terms: Expr) -> list[Expr]:
+def _with_logarithms_split(*terms: Expr) -> list[Expr]:
     """A sum of `log(a/b)` as one of `log a - log b`, which takes `a` and `b` to be positive."""
     logarithms = {x for total in atoms(*terms, kind=Kind.SUM) for x in total.body.atoms(sympy.log)}
     logarithms |= {x for term in terms for x in term.atoms(sympy.log)} if logarithms else set()

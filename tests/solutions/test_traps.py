@@ -1,0 +1,75 @@
+"""Links that look like something that they are not."""
+
+import pytest
+
+from tests.solutions.marks import GIVEN, MACROS, marks, only
+
+MATRICES = "Let $A, B$ be matrices."
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        r"0 + \l(y) = (y - 1)^2",
+        r"(2\l)^2 = 4\l^2",
+        r"\r(1 - p) = \r - \r p",
+        r"x^2 + \cancelto{0}{2x\mu} + \mu^2 = x^2 + \mu^2",
+        r"\frac{\cancel{6}^3}{\cancel{2}} = 3",
+        r"d/dx (x^2) = 2x",
+        r"dy/dx + 0 = 2y/x",
+    ],
+)
+def test_correct_work_is_not_accused(link):
+    assert "i" not in marks(f"$${link}$$")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[\l(x) + \l(y) = \l(x + y)\]",
+        r"\[\sum_{k=1}^\infty (e^{-1/k} - e^{-1/(k+1)}) = e^{-1}\]",
+        r"\[R(h) \le t \implies \sup_{h \in H} R(h) \le t\]",
+        r"\[a_i \le t \implies \max_i a_i \le t\]",
+        r"There exists $h \in H$ with $R(h) \le t$. Then \[\sup_{h \in H} R(h) \le t\]",
+        r"There is an $i$ with $a_i \le t$. Then \[\max_i a_i \le t\]",
+        r"\[\langle Ax, y\rangle = \langle x, Ay\rangle\]",
+        r"\[\|Xw - y\|^2 = \|Xw\|^2 - 2\langle w, Xy\rangle + \|y\|^2\]",
+        MATRICES + r"\[0 + \det((A + B)(A - B)) = \det(A^2 - B^2)\]",
+        MATRICES + r"\[\|ABw\| = \|BAw\|\]",
+        r"Let $r = w^2$. \[\arg\min_w ((w - 1)^2 + r) = \arg\min_w (w - 1)^2\]",
+        r"\[\sum_{h \in H} \P(A_h) \le |H|\max_{h \in G} \P(A_h)\]",
+        r"\[\sum_{k=1}^n \|w\|_{A_k}^2 = n\|w\|_{A_k}^2\]",
+        r"\[\|x + y\|_{1/2} \le \|x\|_{1/2} + \|y\|_{1/2}\]",
+        r"\[-n \gtrsim n\]",
+    ],
+)
+def test_a_false_link_is_not_valid(text):
+    assert marks(MACROS + text, *GIVEN) in ("c", "u", "i")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[\sum_{h \in H} \P(A_h) \le |H|\min_{h \in H} \P(A_h)\]",
+        r"\[\P(X \ge t \mid X \ge t) \le e^{-t^2/(2\sigma^2)}\]",
+        r"\[\P(X \ge (1 + t)\mu \mid X > \mu) \le e^{-t^2\mu/(2 + t)}\]",
+        r"\[\P(\hat R(h) = 0 \mid \hat R(h) < t) \le (1 - R(h))^n\]",
+        r"\[m_H(\epsilon, \delta) > 100\log(|H|/\delta)/\epsilon\]",
+        r"\[\P_{x \sim P}(f(x) > 0) \le t\] So \[\P_{x \sim Q}(f(x) > 0) \le 2t\]",
+        r"\[R_n(\phi \circ H) \le tR_{2n}(H)\]",
+        r"\[\frac{\partial}{\partial w_j}((y - w^Tx)^2 + t w_j^2) = 2t w_j\]",
+    ],
+)
+def test_no_need_would_save_it(text):
+    assert marks(MACROS + text, *GIVEN)[-1] == "u"
+
+
+def test_a_fact_about_all_members_holds_under_a_supremum():
+    link = r"\[\sup_{h \in H} R(h) \le 2t\]"
+    assert marks(r"Suppose that $R(h) \le t$ for all $h$." + link, *GIVEN) == "v"
+    assert only(r"Suppose that $R(h) \le t$." + link, *GIVEN).needs[0].endswith("for all h")
+
+
+def test_a_bound_for_one_rule_says_that_the_rule_is_fixed():
+    link = only(r"\[R(\hat h) \le \hat R(\hat h) + \sqrt{\frac{\log(1/\delta)}{2n}}\]", *GIVEN)
+    assert r"\hat{h} to be fixed before the sample" in link.needs
