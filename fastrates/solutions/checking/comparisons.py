@@ -5,11 +5,9 @@ from dataclasses import replace
 
 import sympy
 from sympy import Add, Expr
-from sympy.logic.boolalg import Boolean
 
 from derivations.notation import to_text
 from derivations.prover import enclose
-from fastrates.solutions.checking import conventions
 from fastrates.solutions.checking.bench import Bench, Budget
 from fastrates.solutions.checking.caution import is_explicit, reason_to_hold_back, unexplained
 from fastrates.solutions.checking.confidence import with_confidence
@@ -17,6 +15,13 @@ from fastrates.solutions.checking.context import at_best_choice, by_rules, in_co
 from fastrates.solutions.checking.cores import carried
 from fastrates.solutions.checking.oracle import Point
 from fastrates.solutions.checking.refutation import Trial, in_base, is_rounding
+from fastrates.solutions.checking.requirements import (
+    POSES_A_PROBLEM,
+    asks_for_a_count,
+    is_imposed,
+    is_requirement,
+    required,
+)
 from fastrates.solutions.checking.rules.probability import tail
 from fastrates.solutions.checking.support import Need, Support
 from fastrates.solutions.checking.verdicts import (
@@ -28,7 +33,7 @@ from fastrates.solutions.checking.verdicts import (
     values_at,
 )
 from fastrates.solutions.links import Status, Verdict
-from fastrates.solutions.terms.atoms import Kind, atoms
+from fastrates.solutions.terms.atoms import atoms
 from fastrates.solutions.terms.expansion import expanded
 from fastrates.solutions.text.facts import SIGNS, WEAK, relation
 from fastrates.solutions.text.sentences import Mood
@@ -36,11 +41,6 @@ from fastrates.solutions.text.steps import Claim, Step
 
 _CITES_A_LAW = re.compile(
     r"\b(using|uses?|inequality|identity|fact|recall|note|observe|for (all|any|every))\b"
-)
-_A_DERIVATIVE = re.compile(r"\\nabla|\\frac\{(\\partial|d[^{}]*\}\{d)|\\?\w+'\(")
-_POSES_A_PROBLEM = re.compile(
-    r"\b(solv\w+|roots?|equation|such that|so that|if|when|set\w*|choos\w+|find|want|need"
-    r"|requir\w+)\b"
 )
 
 
@@ -52,8 +52,8 @@ def compared(step: Step, claim: Claim, bench: Bench) -> Verdict:
         common = atoms(left, right)
         if atoms(expanded(right - left)):
             verdict = in_context(step, claim, bench)
-            is_wanted = verdict.status is Status.UNCHECKED and _is_imposed(step, claim)
-            return _required(relation(left, sign, right)) if is_wanted else verdict
+            is_wanted = verdict.status is Status.UNCHECKED and is_imposed(step, claim)
+            return required(relation(left, sign, right)) if is_wanted else verdict
         left, right = (_without_atoms(side) for side in (left, right))
         note = f"leaving out {listed([x.name for x in common])}, on both sides"
         fresh = replace(bench, budget=Budget())
@@ -76,17 +76,17 @@ def _algebraic(trial: Trial, claim: Claim, note: str = "") -> Verdict:
         return supported(support)
     if excuse := _excuse(trial):
         return excuse
-    if _is_requirement(trial, claim) and unexplained(step, claim, trial.names):
-        return _required(statement)
-    if _asks_for_a_count(trial):
-        return _required(statement)
+    if is_requirement(trial, claim) and unexplained(step, claim, trial.names):
+        return required(statement)
+    if asks_for_a_count(trial):
+        return required(statement)
     reason = reason_to_hold_back(step, claim, trial.bench, trial.names)
     unranged = trial.unranged & trial.names
     is_open_to_blame = not reason and not unranged and _is_asserted(trial)
     if is_open_to_blame and (point := trial.counterexample()) is not None:
         return _accusation(trial, point, note)
-    if _is_requirement(trial, claim):
-        return _required(statement)
+    if is_requirement(trial, claim):
+        return required(statement)
     if support := _condition(trial, claim):
         return supported(support)
     if reason:
@@ -100,12 +100,6 @@ def _algebraic(trial: Trial, claim: Claim, note: str = "") -> Verdict:
     missing = f"no range is given for {listed(sorted(map(to_text, unranged)))}"
     why = missing if unranged else "it may be a condition and not a claim"
     return unchecked(f"it fails{at(point, statement)}, but {why}")
-
-
-def _required(statement: Boolean) -> Verdict:
-    return conditional(
-        f"a requirement, not a claim: needs {to_text(statement)}", to_text(statement)
-    )
 
 
 def _condition(trial: Trial, claim: Claim) -> Support | None:
@@ -159,7 +153,7 @@ def _is_asserted(trial: Trial) -> bool:
     step = trial.step
     if len(step.chain) > 1:
         return step.mood is not Mood.GOAL or bool(re.search(r"\b(show|prove)", step.words))
-    if _POSES_A_PROBLEM.search(step.words):
+    if POSES_A_PROBLEM.search(step.words):
         return False
     ranged = {f.subject for f in step.facts if f.sentence == step.sentence and f.is_constant}
     is_general = re.search(
@@ -172,7 +166,7 @@ def _is_asserted(trial: Trial) -> bool:
 
 def _is_false_in_any_range(trial: Trial) -> bool:
     step = trial.step
-    cited = bool(_CITES_A_LAW.search(step.words)) and not _POSES_A_PROBLEM.search(step.words)
+    cited = bool(_CITES_A_LAW.search(step.words)) and not POSES_A_PROBLEM.search(step.words)
     is_equation = trial.statement.rel_op == "==" and len(step.chain) == 1 and len(trial.names) == 1
     if not (_is_asserted(trial) or cited) or (
         is_equation and trial.statement.lhs.is_polynomial() and step.has_prose and not cited
@@ -181,47 +175,6 @@ def _is_false_in_any_range(trial: Trial) -> bool:
     # With no prose at all, the user's assumptions are all that there is to know.
     complete = not step.has_prose and any(fact.from_user for fact in step.facts)
     return complete or trial.fails_throughout()
-
-
-def _is_requirement(trial: Trial, claim: Claim) -> bool:
-    """A closing `<= delta` says what the author wants, and `m >= ...` what it takes."""
-    step = trial.step
-    closes = step.number == step.chain[-1].number and bool(claim.left.written)
-    is_wanted = step.mood is Mood.GOAL and not re.search(r"\b(show|prove)", step.words)
-    return closes and (_is_a_target(claim) or is_wanted or _is_imposed(step, claim))
-
-
-def _is_a_target(claim: Claim) -> bool:
-    """Whether the right side is an accuracy or a confidence that the left side does not have."""
-    fresh, right = claim.right.written - claim.left.written, claim.right.value
-    named = any(x.name.startswith(("delta", "epsilon", "alpha", "eta")) for x in fresh)
-    return named and len(fresh) == 1 and right.free_symbols == fresh and bool(right.is_polynomial())
-
-
-def _is_imposed(step: Step, claim: Claim) -> bool:
-    """A bound that is to be at most δ, or a derivative that is set to 0 to find an optimum."""
-    left, right = claim.left.value, claim.right.value
-    if step.number != step.chain[-1].number:
-        return False
-    if right == 0 and step.sign == "=":
-        is_derivative = bool(_A_DERIVATIVE.match(step.chain[0].left))
-        return is_derivative and (
-            len(step.chain) > 1 or _POSES_A_PROBLEM.search(step.words) is not None
-        )
-    is_a_bound = all(x.kind is Kind.GROWTH for x in atoms(left)) and left.has(sympy.exp, sympy.log)
-    return is_a_bound and step.sign in (r"\le", "<") and _is_a_target(claim)
-
-
-def _asks_for_a_count(trial: Trial) -> bool:
-    """A chain that opens with `m >= ...` works out the sample size that it takes."""
-    step, size = trial.step, trial.statement.lhs
-    opens = len(step.chain) > 1 and step.number == step.chain[0].number
-    is_size = size.is_Symbol and conventions.is_count(size) and not trial.statement.rhs.has(size)
-    is_tied = any(
-        size in fact.symbols and (not fact.is_constant or fact.relation.is_Equality)
-        for fact in step.facts
-    )
-    return opens and is_size and trial.statement.rel_op in (">", ">=") and not is_tied
 
 
 def _accusation(trial: Trial, point: Point, note: str) -> Verdict:

@@ -36,6 +36,7 @@ _GROWS = {
 _SAMPLE_SIZES = ("n", "N", "m", "T")
 _VANISHING = ("epsilon", "gamma", "delta")
 _ANY_CONSTANT = 1000
+_MAX_LETTERS = 5  # in a guess, as each more multiplies the cases of their signs
 _COST = 15  # of comparing two rates, in questions to the prover
 _SECONDS = 3.0
 
@@ -80,6 +81,10 @@ def within_order(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | 
     left, kind, right = sides
     if set(atoms(left)) - set(atoms(right)):
         return _by_theorems(bench, left, kind, right)
+    if len(variables(left, right)) > _MAX_LETTERS:
+        return None
+    if variables(left) - variables(right) and right.free_symbols - left.free_symbols:
+        return None  # one letter has turned into another, which holding both fixed would hide
     return _allowed(_growth(bench, left, right), kind) or _uniformly(bench, left, kind, right)
 
 
@@ -88,6 +93,8 @@ def _by_theorems(bench: Bench, gap: Expr, kind: str, right: Expr) -> Support | N
     risks = risk_terms(gap)
     for each in guarantees(bench, risks, right + risks - gap) if "O" in kind and risks != 0 else ():
         rest = each.value + gap - risks
+        if len(variables(rest, right)) > _MAX_LETTERS:
+            continue
         if support := _allowed(_growth(bench, rest, right), kind) or _uniformly(
             bench, rest, kind, right
         ):

@@ -1,58 +1,70 @@
-"""A sample size or a deviation that is chosen to bring a tail bound down to δ."""
+"""Links that say what the author wants, such as a closing `<= delta`, and claim nothing."""
 
-from collections.abc import Iterator
+import re
 
 import sympy
-from sympy import Expr, S, Symbol
 from sympy.logic.boolalg import Boolean
 
 from derivations.notation import to_text
-from fastrates.solutions.checking import glossary
-from fastrates.solutions.checking.bench import Bench
-from fastrates.solutions.checking.rules.theorems import DELTA, failure_at, proved
-from fastrates.solutions.checking.support import cited
-from fastrates.solutions.checking.verdicts import conditional, listed
+from fastrates.solutions.checking import conventions
+from fastrates.solutions.checking.refutation import Trial
+from fastrates.solutions.checking.verdicts import (
+    conditional,
+)
 from fastrates.solutions.links import Verdict
-from fastrates.solutions.terms.atoms import Kind, atoms, variables
+from fastrates.solutions.terms.atoms import Kind, atoms
+from fastrates.solutions.text.sentences import Mood
+from fastrates.solutions.text.steps import Claim, Step
 
-_EPSILON = Symbol("epsilon")
-
-
-def meets_a_tail_bound(bench: Bench, stated: Boolean) -> Verdict | None:
-    """`bench.premises` are the tail bounds of the text. The library's come after them."""
-    lines = [(fact.relation.gts, cited(fact)) for fact in bench.premises]
-    is_needed = stated.rel_op in ("<=", "<") and glossary.is_sample_complexity(stated.lhs)
-    if is_needed:
-        n = next(filter(None, (glossary.sample_size(x) for x, _ in lines)), Symbol("n"))
-        stated = n >= stated.rhs
-    if not stated.has(DELTA) or any(x.kind is not Kind.GROWTH for x in atoms(stated)):
-        return None
-    for failure, source in (*lines, *_from_the_library(stated)):
-        if not variables(failure) <= variables(stated) or failure.has(DELTA):
-            continue
-        if support := bench.holds(failure <= DELTA, stated, DELTA > 0, DELTA < 1):
-            needs = (source, *support.needs, *[to_text(stated)] * (not is_needed))
-            what = "so many examples bring" if is_needed else "a requirement, which brings"
-            return conditional(f"{what} a tail bound down to delta; needs {listed(needs)}", *needs)
-    return None
+_A_DERIVATIVE = re.compile(r"\\nabla|\\frac\{(\\partial|d[^{}]*\}\{d)|\\?\w+'\(")
+POSES_A_PROBLEM = re.compile(
+    r"\b(solv\w+|roots?|equation|such that|so that|if|when|set\w*|choos\w+|find|want|need"
+    r"|requir\w+)\b"
+)
 
 
-def _from_the_library(stated: Boolean) -> Iterator[tuple[Expr, str]]:
-    """The power of ε shows whether the learner is taken to make no mistake."""
-    n = glossary.sample_size(stated)
-    if n is None or not stated.has(_EPSILON) or not stated.has(sympy.log):
-        return
-    is_fast = not any(abs(x.exp) in (2, S.Half) for x in stated.atoms(sympy.Pow))
-    sizes = glossary.class_sizes(stated, n)
-    if is_fast:
-        found = [("a consistent learner", proved("realizable", n=n, card_H=x)) for x in sizes]
-    else:
-        found = [("ERM", proved("finite-class", n=n, card_H=x)) for x in sizes]
-        found += [("a deviation", proved("finite-class/uniform", n=n, card_H=x)) for x in sizes]
-        found += [("one average", proved("hoeffding/deviation", n=n, a=0, b=1))] * (not sizes)
-    for what, level in found:
-        if inverse := failure_at(level, _EPSILON):
-            yield (
-                inverse[0],
-                f"the chance of failure to be at most {to_text(inverse[0])}, as for {what}",
-            )
+def required(statement: Boolean) -> Verdict:
+    return conditional(
+        f"a requirement, not a claim: needs {to_text(statement)}", to_text(statement)
+    )
+
+
+def is_requirement(trial: Trial, claim: Claim) -> bool:
+    """A closing `<= delta` says what the author wants, and `m >= ...` what it takes."""
+    step = trial.step
+    closes = step.number == step.chain[-1].number and bool(claim.left.written)
+    is_wanted = step.mood is Mood.GOAL and not re.search(r"\b(show|prove)", step.words)
+    return closes and (_is_a_target(claim) or is_wanted or is_imposed(step, claim))
+
+
+def _is_a_target(claim: Claim) -> bool:
+    """Whether the right side is an accuracy or a confidence that the left side does not have."""
+    fresh, right = claim.right.written - claim.left.written, claim.right.value
+    named = any(x.name.startswith(("delta", "epsilon", "alpha", "eta")) for x in fresh)
+    return named and len(fresh) == 1 and right.free_symbols == fresh and bool(right.is_polynomial())
+
+
+def is_imposed(step: Step, claim: Claim) -> bool:
+    """A bound that is to be at most δ, or a derivative that is set to 0 to find an optimum."""
+    left, right = claim.left.value, claim.right.value
+    if step.number != step.chain[-1].number:
+        return False
+    if right == 0 and step.sign == "=":
+        is_derivative = bool(_A_DERIVATIVE.match(step.chain[0].left))
+        return is_derivative and (
+            len(step.chain) > 1 or POSES_A_PROBLEM.search(step.words) is not None
+        )
+    is_a_bound = all(x.kind is Kind.GROWTH for x in atoms(left)) and left.has(sympy.exp, sympy.log)
+    return is_a_bound and step.sign in (r"\le", "<") and _is_a_target(claim)
+
+
+def asks_for_a_count(trial: Trial) -> bool:
+    """A chain that opens with `m >= ...` works out the sample size that it takes."""
+    step, size = trial.step, trial.statement.lhs
+    opens = len(step.chain) > 1 and step.number == step.chain[0].number
+    is_size = size.is_Symbol and conventions.is_count(size) and not trial.statement.rhs.has(size)
+    is_tied = any(
+        size in fact.symbols and (not fact.is_constant or fact.relation.is_Equality)
+        for fact in step.facts
+    )
+    return opens and is_size and trial.statement.rel_op in (">", ">=") and not is_tied

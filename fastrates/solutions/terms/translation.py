@@ -52,14 +52,13 @@ from fastrates.solutions.terms.quantities import (
     expectation,
     growth_function,
     indicator,
-    inner_product,
     is_an_event,
     is_expectation,
     statistic,
-    transposed_pair,
     unknown,
 )
 from fastrates.solutions.terms.usage import Usage
+from fastrates.solutions.terms.vectors import inner_product, is_bold_product, transposed_pair
 
 MAX_SIDE_TOKENS = 1500
 MAX_READINGS = 4
@@ -325,7 +324,7 @@ class _Translator:
         is_word = isinstance(name.base[0], Words) and name.stem != r"\text{e}"
         if (
             following is not None
-            and (is_word or _is_bold_product(name, nodes[end:]))
+            and (is_word or is_bold_product(name, nodes[end:]))
             and following != "/"
         ):
             raise UnreadableError
@@ -335,14 +334,6 @@ class _Translator:
         if name.key in ("e", r"\text{e}", r"\pi"):
             return (r" \pi " if name.key == r"\pi" else " e") + power + " ", end
         return self._placed(name.symbol or unknown(name.nodes)) + power, end
-
-
-def _is_bold_product(name: Name, rest: Nodes) -> bool:
-    """A bold letter commutes with numbers, but not with what else is bold or a capital."""
-    has_capital = any(x[0].isupper() for x in letters_in((*name.base, *rest)))
-    return r"\mathbf" in name.base and (
-        has_capital or r"\mathbf" in leaves(rest) or bool(name.power)
-    )
 
 
 def _has_base(nodes: Nodes, at: int) -> bool:

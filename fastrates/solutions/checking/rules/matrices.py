@@ -36,11 +36,19 @@ def by_matrix_algebra(left: Expr, right: Expr) -> Support | None:
         return None
     letters = {x.name.rstrip("′"): x for x in names if x not in ones}
     kinds = {
-        "numbers": [name for name, x in letters.items() if x.is_commutative],
-        "matrices": [name for name, x in letters.items() if not x.is_commutative and is_matrix(x)],
-        "column vectors": [name for name, x in letters.items() if _is_vector(x)],
+        ("a number", "numbers"): [name for name, x in letters.items() if x.is_commutative],
+        ("a matrix", "matrices"): [
+            name for name, x in letters.items() if not x.is_commutative and is_matrix(x)
+        ],
+        ("a column vector", "column vectors"): [
+            name for name, x in letters.items() if _is_vector(x)
+        ],
     }
-    needs = (f"{listed(sorted(found))} to be {kind}" for kind, found in kinds.items() if found)
+    needs = (
+        f"{listed(sorted(found))} to be {many if found[1:] else one}"
+        for (one, many), found in kinds.items()
+        if found
+    )
     return by("matrix algebra", *needs)
 
 
