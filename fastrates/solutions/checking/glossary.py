@@ -16,7 +16,7 @@ _AVERAGE = re.compile(
 )
 _LEARNT = re.compile(r"hat.*|[fghw]_[SnA].*|.*ERM.*|A\(S\)")
 _CLASS = re.compile(r"[A-Z]([_^].*)?|.*circ.*")
-_COMPLEXITY = re.compile(r"(hat)?(cursive)?(R|[Rr]ad[a-z]*)([_^].*)?")
+_COMPLEXITY = re.compile(r"(hat)?(R|[Rr]ad[a-z]*)([_^].*)?")
 _DIMENSION = re.compile(r"(VC|vc)(-?[Dd]im)?|d_(VC|vc)")
 
 
@@ -29,9 +29,7 @@ def is_risk(x: Symbol) -> bool:
 def is_average(x: Symbol) -> bool:
     """A sample mean or an empirical risk."""
     is_plain = not isinstance(x, Atom) or is_named(x)
-    is_on_a_sample = re.fullmatch(_RISK, head(x)) and bare(x.name).endswith(
-        (",S)", ";S)", ",Sprime)")
-    )
+    is_on_a_sample = re.fullmatch(rf"{_RISK}\(.*[,;]S'?\)", bare(x.name))
     return is_plain and bool(_AVERAGE.fullmatch(head(x)) or is_on_a_sample) and not is_complexity(x)
 
 

@@ -55,12 +55,14 @@ def judged(steps: Iterable[Step], lines: Iterable[Line]) -> Iterator[tuple[Verdi
 def _consult(sources: Sources, oracle: Oracle) -> None:
     """Give a link that is still unchecked the verdict that other lines support."""
     step, verdicts = sources.step, sources.record.verdicts
-    if verdicts[step.number].status is Status.UNCHECKED and step.claims:
-        bench = replace(_bench(step, step.claims[0], oracle), premises=(), may_narrow=True)
-        if (
-            verdict := _guarded(partial(by_argument, bench, sources))
-        ).status is not Status.UNCHECKED:
-            verdicts[step.number] = verdict
+    if verdicts[step.number].status is not Status.UNCHECKED or not step.claims:
+        return
+    bench = replace(_bench(step, step.claims[0], oracle), premises=(), may_narrow=True)
+    verdict = _guarded(partial(by_argument, bench, sources))
+    if verdict.status is Status.VALID:
+        verdict = still_needed(step, step.claims[0], bench) or verdict
+    if verdict.status is not Status.UNCHECKED:
+        verdicts[step.number] = verdict
 
 
 def _is_restated(fact: Fact, step: Step) -> bool:

@@ -82,9 +82,8 @@ def _for_relation(bench: Bench, sources: Sources, stated: Boolean) -> Support | 
 
 
 def _close(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None:
-    return show(bench, left, sign, right, _CLOSING_DEPTH) or at_best_choice(
-        bench, left, sign, right
-    )
+    support = show(bench, left, sign, right, _CLOSING_DEPTH)
+    return support or at_best_choice(bench, left, sign, right)
 
 
 def _for_some_constant(bench: Bench, sources: Sources, small: Expr, large: Expr) -> Support | None:
@@ -103,9 +102,8 @@ def _for_some_constant(bench: Bench, sources: Sources, small: Expr, large: Expr)
         close, large, size = show, large.xreplace({c: _SMALL_CONSTANT}), "small"
     else:
         return None
-    support = close(bench, small, "<=", large) or from_lines(
-        bench, sources, small, "<=", large, close
-    )
+    support = close(bench, small, "<=", large)
+    support = support or from_lines(bench, sources, small, "<=", large, close)
     return support and support + Support(needs=(f"{to_text(c)} to be {size} enough",))
 
 

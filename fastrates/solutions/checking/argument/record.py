@@ -43,7 +43,7 @@ class Record:
         while waiting:
             needs = self.verdicts[waiting.pop()].needs
             cited = {link for need in needs if isinstance(need, Need) for link in need.links}
-            waiting += cited - reached
+            waiting += (link for link in cited - reached if link >= number - _PROOF_LINKS)
             reached |= cited
         return number in reached
 
