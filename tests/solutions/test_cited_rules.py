@@ -41,6 +41,9 @@ CLASSES = [
     ("Sauer", r"S(H, n) \le (en/d)^d", "en", "n"),
     ("Sauer", r"|\mathcal{H}(S)| \le \sum_{i=0}^d \binom{n}{i}", "i=0", "i=1"),
     ("growth function", r"2|\mathcal{H}(S)| \le 2\Pi_H(n)", r"\le", r"\ge"),
+    ("Sauer", r"\tau_H(n) \le (en/3)^3", "en/3", "en/4"),
+    ("binomial", r"\sum_{i=0}^d \binom{n}{i} = O(n^d)", "O(n^d)", "O(n)"),
+    ("symmetrisation", rf"\E{DEVIATION} \le 2{SIGNS} f(z_i)", r"\le 2", r"\le"),
     ("labellings", r"2^{d_{VC}(H)} \le |H|", "2^", "3^"),
     ("Massart", r"R_n(H) \le \sqrt{2\log|H|/n}", "2", ""),
     ("Massart", r"R_n(H) \le \sqrt{2d\log(en/d)/n}", "2d", "d"),
@@ -95,6 +98,7 @@ CLASSES = [
 ]
 TAILS = [
     ("Markov", r"\P(X \ge t\E X) \le 1/t", "1/t", "1/(2t)"),
+    ("Hoeffding", r"\P(\hat R(h) - R(h) > t) \le e^{-2\beta n t^2}", "t^2", "t^3"),
     ("McDiarmid", rf"\Phi(S) \le \E\Phi(S) + {CONFIDENCE}", "2n", "3n"),
     ("sub-Gaussian", r"\P(\bar X - \mu \ge t) \le e^{-nt^2/(2\sigma^2)}", "(2", "("),
     ("sub-Gaussian", r"\P(\sum_i a_i X_i \ge t) \le e^{-t^2/(2\|a\|_2^2)}", "(2", "("),
@@ -138,6 +142,7 @@ FUNCTIONS = [
     ("differentiating", r"\nabla_w (t\|w\|^2 + e^{x^Tw}) = 0 + 2tw + e^{x^Tw}x", "2tw", "tw"),
     ("matrix", r"(Xw - y)^T(Xw - y) = w^TX^TXw - 2w^TX^Ty + y^Ty", "- 2", "-"),
     ("matrix", r"(X^TX)^{-1}X^T(Xw + z) = w + (X^TX)^{-1}X^Tz", "w + (X^TX)", "w + (XX^T)"),
+    ("differentiating", r"\nabla_w \sum_a p(a) = \sum_a \nabla_w p(a)", r"= \sum", r"= 2\sum"),
     ("matrix", r"(AB)^TC = B^TA^TC", "B^TA^T", "A^TB^T"),
     (
         "bounding",

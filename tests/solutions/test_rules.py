@@ -76,7 +76,7 @@ RULES = [
     ("inner", r"\|u - v\|_2^2 = \|u\|_2^2 - 2u^\top v + \|v\|_2^2", "- 2", "+ 2"),
     ("inner", r"(u + tv)^T w = u^T w + t w^T v", "v)^T w", "v)^T A w"),
     ("inner", r"w^{*T}(u + v) = u^T w^* + v^T w^*", "v^T w^*", "v^T w"),
-    ("algebra", r"(w^T(t-1) + w(t))b = w^T(t-1)b + w(t)b", "(t-1)b", "(t+1)b"),
+    ("inner products", r"(w(t-1) + w(t))^Tb = w^T(t-1)b + w^T(t)b", "(t-1)b", "(t+1)b"),
     ("Hölder", r"u^T v \le \|u\|_1 \|v\|_\infty", r"\|u\|_1", r"\|u\|_2"),
     ("dual", r"\sup_{\|w\|_1 \le 1} \langle w, v\rangle = \|v\|_\infty", r"\infty", "2"),
     ("indicator", r"\E[h(x) \ne y] = \P(h(x) \ne y)", r"(h(x) \ne", "(h(x) ="),
@@ -119,6 +119,9 @@ RULES = [
     ),
     ("supremum", r"\sup_{\|w\| \le t} \|w\| \|x\| \le t\|x\|", r"\le t}", r"\le 2t}"),
     ("Jensen", r"\E\sqrt{\sum_i X_i^2} \le \sqrt{\sum_i \E[X_i^2]}", r"\le", r"\ge"),
+    ("L^2", r"\|X - Y\|_{L^2} = \sqrt{\E[(X - Y)^2]}", "L^2", "L^4"),
+    ("rewriting", r"\P(\neg\exists h, G(h) > t) = \P(\forall h, G(h) \le t)", r"\le t", r"\le 2t"),
+    ("linearity", r"w^T\sum_i a_i x_i = \sum_i a_i w^T x_i", "a_i w", "a_i^2 w"),
     ("tower", r"\E[\E[X \mid Y]] = \E[X]", r"= \E[X]", r"= \E[Y]"),
 ]
 

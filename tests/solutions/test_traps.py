@@ -56,12 +56,18 @@ def test_a_false_link_is_not_valid(text):
         r"\[\P(\hat R(h) = 0 \mid \hat R(h) < t) \le (1 - R(h))^n\]",
         r"\[m_H(\epsilon, \delta) > 100\log(|H|/\delta)/\epsilon\]",
         r"\[\P_{x \sim P}(f(x) > 0) \le t\] So \[\P_{x \sim Q}(f(x) > 0) \le 2t\]",
+        r"\[\sum_{h \in H} \P(G(h) = 0) \ge \P(A)\]",
+        r"\[M(\mathcal{D}, j) = \E[G(j)]\] So \[M(\mathcal{D}, j) \le M(i, j) + t\]",
         r"\[R_n(\phi \circ H) \le tR_{2n}(H)\]",
         r"\[\frac{\partial}{\partial w_j}((y - w^Tx)^2 + t w_j^2) = 2t w_j\]",
     ],
 )
 def test_no_need_would_save_it(text):
     assert marks(MACROS + text, *GIVEN)[-1] == "u"
+
+
+def test_a_power_before_a_bracket_is_no_transpose():
+    assert marks(r"\[2^T(t - 1) = 2^T t - 2^T\]", "T >= 1", "t > 0") == "v"
 
 
 def test_a_fact_about_all_members_holds_under_a_supremum():
@@ -73,3 +79,8 @@ def test_a_fact_about_all_members_holds_under_a_supremum():
 def test_a_bound_for_one_rule_says_that_the_rule_is_fixed():
     link = only(r"\[R(\hat h) \le \hat R(\hat h) + \sqrt{\frac{\log(1/\delta)}{2n}}\]", *GIVEN)
     assert r"\hat{h} to be fixed before the sample" in link.needs
+
+
+def test_an_approximation_is_checked_at_the_values_in_the_text():
+    assert marks(r"Let $T = 2000$. \[\sqrt{2\ln 2/T} \approx 0.0263\]") == "v"
+    assert marks(r"Let $T = 200$. \[\sqrt{2\ln 2/T} \approx 0.0263\]") == "u"

@@ -34,8 +34,8 @@ from fastrates.solutions.checking.verdicts import (
 )
 from fastrates.solutions.links import Status, Verdict
 from fastrates.solutions.terms.atoms import atoms
-from fastrates.solutions.terms.expansion import expanded
-from fastrates.solutions.text.facts import SIGNS, WEAK, relation
+from fastrates.solutions.terms.expansion import expanded, substituted
+from fastrates.solutions.text.facts import SIGNS, WEAK, Shape, relation
 from fastrates.solutions.text.sentences import Mood
 from fastrates.solutions.text.steps import Claim, Step
 
@@ -203,10 +203,12 @@ def _what_survives(trial: Trial) -> str:
     return ""
 
 
-def approximated(claim: Claim) -> Verdict:
-    """`≈` is checked only between numbers."""
-    left, right = claim.left.value, claim.right.value
-    if left.free_symbols or right.free_symbols:
+def approximated(claim: Claim, bench: Bench) -> Verdict:
+    """`≈` is checked only between numbers, which the text may have given to letters."""
+    known = (fact.relation for fact in bench.facts if fact.shape is Shape.VALUE)
+    numbers = {x.lhs: x.rhs for x in known if x.lhs.is_Symbol and x.rhs.is_number}
+    left, right = (substituted(side.value, numbers) for side in (claim.left, claim.right))
+    if left.free_symbols or right.free_symbols or not (left.is_finite and right.is_finite):
         return unchecked("an approximation states no error to check")
     a, b = enclose(left, {}), enclose(right, {})
     values = values_at(left, right, {})

@@ -89,8 +89,10 @@ def sample_size(term: Basic) -> Symbol | None:
     return names.get(found[0]) if len(found) == 1 else None
 
 
-def dimensions(term: Basic) -> list[Symbol]:
-    return sorted(filter(is_dimension, term.free_symbols), key=str)
+def dimensions(term: Basic) -> list[Expr]:
+    """The letters for a VC dimension in a bound, or else the `3` of `(em/3)^3`."""
+    numbers = [x.args[0] for x in term.atoms(exp) if x.args[0].is_Integer and x.args[0] > 0]
+    return sorted(filter(is_dimension, term.free_symbols), key=str) or sorted(numbers)
 
 
 def class_sizes(term: Basic, n: Symbol | None) -> list[Symbol]:

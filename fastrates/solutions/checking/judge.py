@@ -178,7 +178,7 @@ def _for_reading(step: Step, claim: Claim, bench: Bench) -> Verdict:
     if step.sign in ARROWS:
         verdict = implied(step, claim, bench)
     elif step.sign == r"\approx":
-        verdict = approximated(claim)
+        verdict = approximated(claim, bench)
     elif is_about_order(step, claim):
         return by_order(step, claim, bench)
     else:

@@ -7,15 +7,16 @@ from sympy import Add, Expr, Symbol
 
 from derivations.notation import to_text
 from derivations.rates import Relation, compare
-from fastrates.solutions.checking import conventions
+from fastrates.solutions.checking import conventions, glossary
 from fastrates.solutions.checking.bench import Bench
 from fastrates.solutions.checking.caution import reason_to_hold_back
 from fastrates.solutions.checking.confidence import LIKELY
 from fastrates.solutions.checking.rules.guarantees import guarantees, risk_terms
+from fastrates.solutions.checking.search import show
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.checking.verdicts import listed, supported, unchecked
 from fastrates.solutions.links import Status, Verdict
-from fastrates.solutions.terms.atoms import Kind, atoms, variables
+from fastrates.solutions.terms.atoms import Atom, Kind, atoms, variables
 from fastrates.solutions.terms.expansion import expanded, substituted
 from fastrates.solutions.text.facts import Shape, relation
 from fastrates.solutions.text.steps import Claim, Step
@@ -89,7 +90,11 @@ def within_order(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | 
 
 
 def _by_theorems(bench: Bench, gap: Expr, kind: str, right: Expr) -> Support | None:
-    """A gap between risks has at most the order of a textbook bound on it."""
+    """A gap between risks, or a count of labellings, has at most the order of a textbook bound."""
+    for d in glossary.dimensions(right) if "O" in kind and isinstance(gap, Atom) else ():
+        n = glossary.sample_size(right)
+        if n is not None and right == n**d and (support := show(bench, gap, "<=", (n + 1) ** d)):
+            return support + Support(needs=(f"{d} to stay fixed",))
     risks = risk_terms(gap)
     for each in guarantees(bench, risks, right + risks - gap) if "O" in kind and risks != 0 else ():
         rest = each.value + gap - risks

@@ -4,13 +4,15 @@ import re
 from itertools import pairwise
 from typing import TypeVar
 
-from fastrates.solutions.reading.brackets import Group, Node, Words, leaves
+from fastrates.solutions.reading.brackets import Group, Node, Nodes, Words, braced, leaves
 from fastrates.solutions.reading.tokens import Token, is_command
 from fastrates.solutions.reading.vocabulary import (
     ARROWS,
     BARS,
+    BIG_OPERATORS,
     BRACKETS,
     COMMANDS,
+    FUNCTIONS,
     RELATIONS,
     SYNONYMS,
 )
@@ -21,6 +23,8 @@ _RUNS |= {":=": r"\coloneqq", "=:": r"\eqqcolon", "...": r"\dots", "<<": r"\ll",
 _RUNS |= {"I\2E": r"\E", "I\2P": r"\Pr"}
 _RUN = re.compile("|".join(re.sub("([\1\2])", r" ?\1 ?", re.escape(run)) for run in _RUNS))
 _LETTERS_FOR_OPERATORS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
+_A_TIME = re.compile(r"\((\d|[tk]([-+]\d)?)")
+_TRANSPOSES = (braced(["T"]), braced([r"\top"]))
 _EDGES = (*RELATIONS, *ARROWS, "&", r"\\", r"\quad", ",", ".")
 
 Other = TypeVar("Other")
@@ -47,12 +51,23 @@ def _without_short_sizes(tokens: list[Token]) -> list[Token]:
     return [token for at, token in enumerate(tokens) if at not in sizes]
 
 
+def in_a_font(font: str, content: Nodes) -> Nodes:
+    r"""A font belongs to a letter: `\bm{w^*}` is `\bm{w}^*`, and `\bm{max}` is `\max`."""
+    if set(content) <= FUNCTIONS | BIG_OPERATORS:
+        return content
+    if content[1:2] in (("_",), ("^",)):
+        return (font, braced(content[:1]), *content[1:])
+    return (font, braced(content))
+
+
 def respelled(pieces: list[Node | Other]) -> list[Node | Other]:
     result: list[Node | Other] = []
     for at, piece in enumerate(pieces):
         previous, rest = result[-1] if result else "&", pieces[at + 1 : at + 12]
         if piece in (r"\min", r"\max") and _is_arg(previous):
             result[-1] = rf"\arg{str(piece)[1:]}"
+        elif piece == ")" and (turned := _with_time_first(result)):
+            result = turned
         elif isinstance(piece, str) and piece in _LETTERS_FOR_OPERATORS and _has_an_index(rest):
             result.append(_LETTERS_FOR_OPERATORS[piece])
         elif is_command(piece) and piece not in COMMANDS and _is_a_name(previous, rest):
@@ -60,6 +75,17 @@ def respelled(pieces: list[Node | Other]) -> list[Node | Other]:
         else:
             result.append(piece)
     return result
+
+
+def _with_time_first(before: list[Node | Other]) -> list[Node | Other] | None:
+    """`w^T(t - 1` as `w(t - 1)^T`, at its closing bracket. `2^T(t - 1)` is a product."""
+    for start in range(len(before) - 2, max(len(before) - 6, 2), -1):
+        base, power, time = before[: start - 2], before[start - 2 : start], before[start:]
+        is_a_vector = base[-1] == "w" or base[-2:-1] == [r"\mathbf"]
+        is_a_time = _A_TIME.fullmatch("".join(x if isinstance(x, str) else "?" for x in time))
+        if is_a_vector and is_a_time and power[0] == "^" and power[1] in _TRANSPOSES:
+            return [*base, *time, ")", *power]
+    return None
 
 
 def _is_arg(piece: object) -> bool:

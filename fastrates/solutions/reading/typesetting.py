@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fastrates.solutions.reading.brackets import Group, Node, Nodes, Words, braced, depth, matched
-from fastrates.solutions.reading.habits import in_usual_signs, respelled
+from fastrates.solutions.reading.habits import in_a_font, in_usual_signs, respelled
 from fastrates.solutions.reading.passages import Formula, Passage, environment_body, passages
 from fastrates.solutions.reading.tokens import (
     BULLET,
@@ -63,6 +63,7 @@ _IN_A_FONT = re.compile(r"\\(?:(?:c|cal|mc)([A-Z])|([A-Z])cal|bb(?P<bold>[A-Z]))
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")  # words that are typed straight into a formula
 # As the physics package and most preambles have them.
 _FENCES = {r"\abs": "|", r"\card": "|", r"\norm": r"\|", r"\ceil": r"\lceil", r"\floor": r"\lfloor"}
+_FENCES |= dict.fromkeys((r"\set", r"\braces", r"\cbr"), r"\{")
 _FENCES |= dict.fromkeys((r"\paren", r"\parens", r"\bracks", r"\brackets", r"\rbr", r"\sbr"), "(")
 _INNER_PRODUCTS = {r"\ip", r"\inner", r"\inprod", r"\iprod", r"\innerprod", r"\dotp"}
 _SIGNS = {*OPERATORS, *RELATIONS, *ARROWS}
@@ -190,8 +191,7 @@ def _from_token(token: Token, stream: Stream, before: list[Piece], level: int) -
         return []
     if token in _ARITY:
         arguments = [argument() for _ in range(_ARITY[token])]
-        is_idle = token in FONTS and set(arguments[0].items) <= FUNCTIONS | BIG_OPERATORS
-        return list(arguments[0].items) if is_idle else [token, *arguments]
+        return [*in_a_font(token, arguments[0].items)] if token in FONTS else [token, *arguments]
     if token == r"\sqrt":
         degree = stream.option()
         root = [Group("[", as_nodes(_pieces(degree, level)), "]")] if degree else []

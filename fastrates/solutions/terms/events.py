@@ -49,6 +49,8 @@ def event(items: Nodes, value: Value) -> Boolean:
     items = tuple(map(_as_sign, items))
     if len(items) == 1 and is_group(items[0], "(", "[", r"\{"):
         return event(inside(items[0]), value)
+    if items[:1] == (r"\neg",) and items[1:2] in ((r"\exists",), (r"\forall",)):
+        return Not(event(items[1:], value))
     if len(items) > 1 and (quantified := _quantified(items, value)) is not None:
         return quantified
     if r"\colon" in items[1:5] and not RELATIONS & set(items[: items.index(r"\colon")]):

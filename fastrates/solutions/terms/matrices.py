@@ -6,15 +6,15 @@ from functools import lru_cache
 from sympy import Add, Expr, Mul, Rational, S, Symbol
 
 from derivations.notation import to_latex
-from fastrates.solutions.reading.brackets import Group, Nodes, inside, is_group, latex
+from fastrates.solutions.reading.brackets import Group, Nodes, inside, latex
 from fastrates.solutions.terms.arguments import nodes_of
 from fastrates.solutions.terms.atoms import Atom, Kind, is_named
 from fastrates.solutions.terms.expansion import expanded
 from fastrates.solutions.terms.likeness import bare
-from fastrates.solutions.terms.names import name_at, takes_arguments
+from fastrates.solutions.terms.names import is_an_argument, name_at
 
 _TRANSPOSES = (("T",), (r"\top",))
-_NUMBER = re.compile(r"[nmdNT]|(lambda|eta|sigma|gamma|alpha)(_.)?|y_[int]")
+_NUMBER = re.compile(r"[nmdNT]|(lambda|eta|sigma|gamma|alpha)(_.)?|y(_[int]|\(.*\))")
 _MATRIX = re.compile(r"(hat|tilde|bar)?[A-Z].*")
 
 
@@ -115,9 +115,7 @@ def _factor(nodes: Nodes, at: int) -> tuple[Expr, int]:
         value, at = _sum(node.items), at + 1
     elif (found := name_at(nodes, at)) and not found[0].stem.startswith((r"\text", r"\E")):
         name, at = found
-        is_call = (
-            at < len(nodes) and is_group(nodes[at], "(") and takes_arguments(inside(nodes[at]))
-        )
+        is_call = at < len(nodes) and is_an_argument(nodes[at])
         if name.stem in ("E", r"\mathbb{E}", r"\mathbf{E}") or (is_call and name.power):
             raise NotAProductError
         value = _letter(latex((*name.nodes, *nodes[at : at + is_call])))

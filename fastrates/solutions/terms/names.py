@@ -166,6 +166,12 @@ def takes_arguments(items: Nodes) -> bool:
     return found is not None and not found[0].power and (not rest or nested)
 
 
+def is_an_argument(node: Node) -> bool:
+    """Whether the bracket after a vector's name is its argument, such as a time `(t - 1)`."""
+    is_time = re.fullmatch(r"\([tk][-+]\d\)", latex([node]))
+    return is_group(node, "(") and bool(is_time or takes_arguments(inside(node)))
+
+
 def names_in(nodes: Nodes) -> Iterator[Name]:
     for at, node in enumerate(nodes):
         if isinstance(node, Group):

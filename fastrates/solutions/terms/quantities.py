@@ -42,7 +42,7 @@ _SAMPLE = re.compile(r"\\mathcal\{D\}|[DSXx]|\\sigma")
 _SET = re.compile(r"(\\mathcal\{[A-Z]\}|[A-CF-HS])(_.*|\^\{\\prime\})?")
 _SET_OF_VALUES = re.compile(r"\\mathcal\{[CFGH]\}|\\\{.*(,|\\colon|\\mid)")
 _CLASS = r"(\\mathcal\{[CFGH]\}|[CFGH])(_\{.*\})?"
-_COUNTER = r"\\(Pi|Gamma|Delta|tau)|[mGSs]|\\mathcal\{[GS]\}|\\text\{growth\}"
+_COUNTER = r"\\(Pi|pi|Gamma|Delta|tau)|[mGSs]|\\mathcal\{[GS]\}|\\text\{growth\}"
 _GROWTH = re.compile(rf"({_COUNTER})_\{{{_CLASS}\}}")
 _GROWTH_OF_A_CLASS = re.compile(rf"({_COUNTER})\({_CLASS}")
 _EVENT = re.compile(r"[<>=]|\\(le|ge|ne|in|(big)?c[au]p|colon)(?![a-z])|\\text")

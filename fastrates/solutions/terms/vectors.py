@@ -1,7 +1,5 @@
 """Which products are inner products of vectors, and which may not commute."""
 
-import re
-
 from sympy import Expr, Tuple
 
 from fastrates.solutions.reading.brackets import (
@@ -10,7 +8,6 @@ from fastrates.solutions.reading.brackets import (
     braced,
     inside,
     is_group,
-    latex,
     leaves,
 )
 from fastrates.solutions.terms.atoms import Binder, Kind, bound
@@ -18,10 +15,10 @@ from fastrates.solutions.terms.binders import Value
 from fastrates.solutions.terms.names import (
     Name,
     call_end,
+    is_an_argument,
     letters_in,
     name_at,
     scripts,
-    takes_arguments,
 )
 
 
@@ -43,8 +40,7 @@ def transposed_pair(nodes: Nodes) -> tuple[Nodes, Nodes] | None:
         return None
     if power[:1] == ("*",):  # `w^{*T}`
         left, power = (*left, "^", braced("*")), power[1:]
-    is_time = len(rest) == 1 and re.fullmatch(r"\(\w([-+]\d+)?\)", latex(rest))  # `w^T(t - 1)`
-    if power not in (("T",), (r"\top",)) or is_time or not rest or _vector_end(rest) != len(rest):
+    if power not in (("T",), (r"\top",)) or not rest or _vector_end(rest) != len(rest):
         return None
     return None if _has_a_matrix(left) or _has_a_matrix(rest) else (left, rest)
 
@@ -53,13 +49,15 @@ def _vector_end(nodes: Nodes) -> int:
     """Where a name, a call, a gradient or a bracket ends, or 0 if none starts the nodes."""
     if nodes[:1] == (r"\nabla",):
         return call_end(nodes, scripts(nodes, 1)[2])
+    if nodes[0] == r"\sum":
+        return len(nodes)
     if is_group(nodes[0], "("):
         return 1
     found = name_at(nodes, 0)
     if found is None or found[0].power:
         return 0
     end = call_end(nodes, 0)
-    return end if end and takes_arguments(inside(nodes[end - 1])) else found[1]
+    return end if end and is_an_argument(nodes[end - 1]) else found[1]
 
 
 def _has_a_matrix(nodes: Nodes) -> bool:
@@ -67,10 +65,12 @@ def _has_a_matrix(nodes: Nodes) -> bool:
     at = 0
     while at < len(nodes):
         if found := name_at(nodes, at):
-            is_call = call_end(nodes, at) and takes_arguments(inside(nodes[found[1]]))
+            is_call = call_end(nodes, at) and is_an_argument(nodes[found[1]])
             if not is_call and any(x[0].isupper() for x in letters_in(found[0].base)):
                 return True
             at = found[1] + bool(is_call)
+        elif nodes[at] in ("_", "^"):
+            at += 2
         elif isinstance(node := nodes[at], Group) and _has_a_matrix(node.items):
             return True
         else:

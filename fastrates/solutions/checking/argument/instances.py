@@ -81,6 +81,8 @@ def _at_arguments(stated: Boolean, own: Atom, x: Atom) -> Iterator[Boolean]:
     sides: list[Basic | None] = list(stated.args)
     for old, new in zip(arguments(own), arguments(x), strict=True):
         if bare(old) != bare(new):
+            if stated.is_Equality and not all(bare(old) in letters(side) for side in stated.args):
+                return  # a value that does not move with it was given for this argument only
             sides = [None if side is None else _with_argument(side, old, new) for side in sides]
     if None not in sides and (found := [y for y in atoms(*sides) if alike(y, x)]):
         yield as_written(Rel(*sides, stated.rel_op, evaluate=False), {found[0]: x})

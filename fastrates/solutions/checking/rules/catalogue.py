@@ -22,7 +22,11 @@ from fastrates.solutions.checking.rules.conditioning import (
     threshold_bounds,
     total_bounds,
 )
-from fastrates.solutions.checking.rules.definitions import coordinate_bounds, definition_bounds
+from fastrates.solutions.checking.rules.definitions import (
+    coordinate_bounds,
+    definition_bounds,
+    moment_norm_bounds,
+)
 from fastrates.solutions.checking.rules.derivatives import derivative_bounds
 from fastrates.solutions.checking.rules.extremes import (
     extreme_bounds,
@@ -127,7 +131,7 @@ RULES: dict[Kind, tuple[Callable[[Wanted], Iterator[Bound]], ...]] = {
     Kind.INTEGRAL: (range_bounds, mass_bounds),
     Kind.DERIVATIVE: (derivative_bounds,),
     Kind.GROWTH: (growth_bounds,),
-    Kind.NORM: (norm_bounds, coordinate_bounds),
+    Kind.NORM: (norm_bounds, coordinate_bounds, moment_norm_bounds),
     Kind.INNER_PRODUCT: (norm_bounds, coordinate_bounds, tangent_bounds),
     Kind.OPAQUE: _FOR_NAMES,
     Kind.MAGNITUDE: _FOR_NAMES,

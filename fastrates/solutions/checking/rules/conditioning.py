@@ -82,9 +82,8 @@ def _is_a_law(weight: Expr, index: str) -> bool:
     if not isinstance(weight, Atom) or index not in letters(weight):
         return False
     if weight.kind is Kind.PROBABILITY:
-        return not weight.binder.given and (
-            weight.body.is_Equality or weight.name.endswith(f"[{{{index}}}]")
-        )
+        is_a_value = weight.body.is_Equality and Symbol(index) in weight.body.args
+        return not weight.binder.given and (is_a_value or weight.name.endswith(f"[{{{index}}}]"))
     return is_named(weight) and bool(_DENSITY.fullmatch(head(weight)))
 
 

@@ -125,6 +125,18 @@ def coordinate_bounds(wanted: Wanted) -> Iterator[Bound]:
             yield Bound(value, by("writing it in coordinates", need))
 
 
+def moment_norm_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """The `L^p` norm of a random variable."""
+    atom = wanted.atom
+    if (found := re.fullmatch(r"L[_^](\d|p)", bare(atom.binder.domain))) is None:
+        return
+    p = S(int(found[1])) if found[1].isdigit() else Symbol("p")
+    powers = (abs(atom.body) ** p, *[atom.body**p] * bool(p.is_even))
+    for mean in wanted.others(Kind.EXPECTATION):
+        if mean.body in powers and not mean.binder.given:
+            yield Bound(mean ** (1 / p), by(f"the definition of the L^{p} norm"))
+
+
 def _coordinate(vector: Expr, total: Atom) -> Expr | None:
     """`u - v` as `u_i - v_i`, in the names that a sum has."""
     index, values = total.binder.index, {}

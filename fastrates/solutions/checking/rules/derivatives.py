@@ -13,14 +13,16 @@ _NOT_SMOOTH = (sympy.Abs, sympy.Max, sympy.Min, sympy.floor, sympy.ceiling, symp
 
 
 def derivative_bounds(wanted: Wanted) -> Iterator[Bound]:
-    atom = wanted.atom
-    value = _differentiated(atom.body, atom.binder)
-    if value not in (None, 0, atom):
-        need = f"no other letter to depend on {atom.binder.index}"
-        yield Bound(value, by("differentiating", need))
+    """Whatever the other side differentiates depends on the variable, if only in its meaning."""
+    atom, under = wanted.atom, wanted.atom.binder
+    others = (x for x in deep_symbols(wanted.other) if isinstance(x, Atom))
+    moving = frozenset(x.body for x in others if x.kind is Kind.DERIVATIVE and x.binder == under)
+    value = _differentiated(atom.body, under, moving)
+    if value not in (None, atom) and (value != 0 or atom.body.is_number):
+        yield Bound(value, by("differentiating", f"no other letter to depend on {under.index}"))
 
 
-def _differentiated(term: Expr, under: Binder) -> Expr | None:
+def _differentiated(term: Expr, under: Binder, moving: frozenset[Expr]) -> Expr | None:
     x = Symbol(under.index)
     stem = under.index.partition("_")[0]
     relatives = (y for y in deep_symbols(term) if y != x and y.name.partition("_")[0] == stem)
@@ -28,17 +30,17 @@ def _differentiated(term: Expr, under: Binder) -> Expr | None:
     if has_parts or any(part.has(x) for part in term.atoms(*_NOT_SMOOTH)):
         return None
     total = term.diff(x)
-    for atom in (y for y in atoms(term) if under.letters & y.letters):
-        if (inner := _of_an_atom(atom, under)) is None:
+    for atom in (y for y in atoms(term) if under.letters & y.letters or moving & deep_symbols(y)):
+        if (inner := _of_an_atom(atom, under, moving)) is None:
             return None
         total += term.diff(atom) * inner
     return total
 
 
-def _of_an_atom(atom: Atom, under: Binder) -> Expr | None:
+def _of_an_atom(atom: Atom, under: Binder, moving: frozenset[Expr]) -> Expr | None:
     if atom.kind in (Kind.SUM, Kind.EXPECTATION, Kind.INTEGRAL):
         is_apart = not under.letters & (atom.binder.letters | atom.binder.outer)
-        inner = _differentiated(atom.body, under) if is_apart else None
+        inner = _differentiated(atom.body, under, moving) if is_apart else None
         return inner if inner in (None, 0) else bound(atom.kind, atom.binder, inner)
     if atom.kind is Kind.NORM and atom.binder.domain in ("", "2"):
         slope = _slope(atom.body, under)

@@ -17,6 +17,7 @@ from fastrates.solutions.checking.rules.guarantees import (
     signed,
 )
 from fastrates.solutions.checking.rules.probability import quantified, tail
+from fastrates.solutions.checking.rules.rademacher import process
 from fastrates.solutions.checking.rules.theorems import failure_at, proved
 from fastrates.solutions.checking.support import by
 from fastrates.solutions.terms.atoms import (
@@ -24,6 +25,7 @@ from fastrates.solutions.terms.atoms import (
     Kind,
     argument,
     atoms,
+    bound,
     deep_symbols,
     is_named,
     named_by,
@@ -88,8 +90,18 @@ def mean_deviation_bounds(wanted: Wanted) -> Iterator[Bound]:
     if wanted.sign != "<=" or not isinstance(largest, Atom) or largest.kind is not Kind.SUPREMUM:
         return
     gap, sides = signed(largest.body)
+    if (pair := risk_and_average(gap)) is None or wanted.atom.binder.given:
+        return
+    for peer in wanted.others(Kind.EXPECTATION):
+        signs = process(peer)
+        if signs and signs.sign is not None and signs.absolute >= (sides == 2):
+            average = signs.scale * bound(Kind.SUM, signs.terms, signs.term)
+            if average == pair[1] and signs.over.agrees_with(largest.binder):
+                fair = f"the {signs.sign} to be independent fair signs"
+                support = by("symmetrisation", fair, *independence(wanted.bench, "the examples"))
+                yield Bound(proved("rademacher/expectation", Rad=peer), support)
     names = sorted(filter(glossary.is_complexity, deep_symbols(wanted.other)), key=str)
-    for name in names if risk_and_average(gap) and not wanted.atom.binder.given else ():
+    for name in names:
         means = [x for x in wanted.others(Kind.EXPECTATION) if x.body == name]
         if means or not glossary.is_empirical_complexity(name):
             kind = "the Rademacher complexity of the losses" + ", with absolute values" * (

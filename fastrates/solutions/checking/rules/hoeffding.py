@@ -154,8 +154,20 @@ def _count(statistic: Symbol, other: Expr) -> Expr | None:
     counts = sorted((x for x in variables(*exponents) if conventions.is_count(x)), key=str)
     if not counts and atoms(other, kind=Kind.SUM):
         return Symbol("n")  # it cancels against the sum of squared lengths
+    if len(exponents) == 1 and (written := _written_count(exponents[0])) is not None:
+        return written
     named = [x for x in counts if re.search(rf"_\{{?{x.name}\b", statistic.name)]
     return (named or counts)[0] if len(named or counts) == 1 else None
+
+
+def _written_count(exponent: Expr) -> Expr | None:
+    """The `βm` or `N(t)` of `-2 βm ε²`, where the count is no single letter."""
+    weight, rest = exponent.as_coeff_Mul()
+    factors = [x for x in sympy.Mul.make_args(rest) if not (x.is_Pow and x.exp == 2)]
+    is_a_count = any(x.is_Symbol and x.name[0] in "mnN" for x in factors)
+    is_compound = len(factors) > 1 or bool(atoms(*factors))
+    is_plain = weight == -2 and all(x.is_Symbol for x in factors)
+    return sympy.Mul(*factors) if is_a_count and is_compound and is_plain else None
 
 
 def _mean(
