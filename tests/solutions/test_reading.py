@@ -206,6 +206,7 @@ def test_chinese_words_in_a_formula_are_a_remark():
         r"\int_0^1 2x \dd x = 1 + 0",
         r"(\bm w(t-1) + 2\bm x)^T\bm{u^*} = \bm w^T(t-1)\bm u^* + 2\bm x^T\bm u^*",
         r"2\Pr\set{X > 0} = 2 - 2\Pr(X \le 0)",
+        r"\underset{w}{\text{max}} (2 + f(w)) = 2 + \max_w f(w) \quad \text{arg min}",
         r"\mathbf{max}_i (2 + x_i) = 2 + \max_i x_i",
     ],
 )

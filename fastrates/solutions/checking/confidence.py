@@ -113,7 +113,9 @@ def _covers(bench: Bench, excess: Expr, gap: Expr) -> bool:
 
 def _by_hoeffding(bench: Bench, gap: Expr, level: Expr) -> Iterator[Bound]:
     """For one average. A class of them takes one of the `guarantees`."""
-    if atoms(level) or _one_member(gap) != gap or len(Add.make_args(signed(gap)[0])) > 2:
+    terms = Add.make_args(signed(gap)[0])
+    is_a_deviation = len(terms) <= 2 and all(abs(term.as_coeff_Mul()[0]) == 1 for term in terms)
+    if atoms(level) or _one_member(gap) != gap or not is_a_deviation:
         return
     t = Symbol("t_0")
     chance = bound(Kind.PROBABILITY, Binder(), sympy.Gt(gap, t, evaluate=False))

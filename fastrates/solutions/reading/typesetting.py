@@ -215,7 +215,9 @@ def _from_token(token: Token, stream: Stream, before: list[Piece], level: int) -
         return _stacked(token, stream.argument(), _pieces(stream.argument(), level), level)
     if token in _UPRIGHT | _TEXT | _REMARKS:
         stream.take("*")
-        return _worded(token, stream.argument(), level)
+        words = stream.argument()
+        is_apart = before[-1:] in (["&"], [GAP]) and _next_printed(stream) in (r"\\", ".")
+        return _worded(token, words, level, is_apart)
     if token == r"\begin":
         return _environment(stream, before, level)
     if token == r"\\":
@@ -250,8 +252,7 @@ def _unbraced(content: list[Piece], before: list[Piece], stream: Stream) -> list
     nodes = as_nodes(content)
     if not {"+", "-"} & set(nodes[1:]) or RELATIONS & set(nodes):
         return content
-    printed = (t for t in reversed(stream.unread) if t != " " and not _SIZES.fullmatch(t))
-    following = next(printed, ".")
+    following = _next_printed(stream)
     edges = {
         *RELATIONS,
         *ARROWS,
@@ -271,6 +272,11 @@ def _unbraced(content: list[Piece], before: list[Piece], stream: Stream) -> list
     return content if alone else [DOUBT, Group("(", nodes, ")")]
 
 
+def _next_printed(stream: Stream) -> str:
+    """A full stop stands for the end."""
+    return next((t for t in reversed(stream.unread) if t != " " and not _SIZES.fullmatch(t)), ".")
+
+
 def _stacked(token: Token, label: list[Token], base: list[Piece], level: int) -> list[Piece]:
     if len(base) == 1 and base[0] in RELATIONS | ARROWS:
         if base[0] == "=" and re.search(r"def|\\triangle|\\Delta", "".join(label)):
@@ -280,11 +286,11 @@ def _stacked(token: Token, label: list[Token], base: list[Piece], level: int) ->
     return [*base, script, braced(as_nodes(_pieces(label, level)))]
 
 
-def _worded(command: Token, content: list[Token], level: int) -> list[Piece]:
+def _worded(command: Token, content: list[Token], level: int, is_apart: bool) -> list[Piece]:
     text = "".join(content).strip()
-    text = re.sub(r"^arg(\\[,;! ]|\s)*\\?(min|max)$", r"arg\2", text)
-    if "\\" + text in FUNCTIONS | BIG_OPERATORS and command not in _REMARKS:
-        return [Token.at("\\" + text, command.place)]
+    name = "\\" + re.sub(r"^arg(\\[,;! ]|\s)*\\?(min|max)$", r"arg\2", text)
+    if name in FUNCTIONS | BIG_OPERATORS and command not in _REMARKS and not is_apart:
+        return [Token.at(name, command.place)]
     if command in _UPRIGHT and not re.fullmatch(r"[A-Za-z][-A-Za-z .]+", text):
         return _pieces(content, level)
     if text in (".", ",", ""):
