@@ -215,9 +215,9 @@ def _from_token(token: Token, stream: Stream, before: list[Piece], level: int) -
         return _stacked(token, stream.argument(), _pieces(stream.argument(), level), level)
     if token in _UPRIGHT | _TEXT | _REMARKS:
         stream.take("*")
-        words = stream.argument()
+        said = stream.argument()
         is_apart = before[-1:] in (["&"], [GAP]) and _next_printed(stream) in (r"\\", ".")
-        return _worded(token, words, level, is_apart)
+        return _worded(token, said, level, is_apart)
     if token == r"\begin":
         return _environment(stream, before, level)
     if token == r"\\":
