@@ -2,6 +2,7 @@
 
 import pytest
 
+from fastrates.solutions import check_solution
 from tests.solutions.marks import GIVEN, MACROS, marks, only
 
 MATRICES = "Let $A, B$ be matrices."
@@ -41,6 +42,18 @@ def test_correct_work_is_not_accused(link):
         r"\[\sum_{k=1}^n \|w\|_{A_k}^2 = n\|w\|_{A_k}^2\]",
         r"\[\|x + y\|_{1/2} \le \|x\|_{1/2} + \|y\|_{1/2}\]",
         r"\[-n \gtrsim n\]",
+        r"\[\E_i[X_i] = X_i\]",
+        r"\[\E_{i \sim p}[\ell_i^2] = (\E_{i \sim p}[\ell_i])^2\]",
+        r"Let $Z = \sum_i \sigma_i x_i$. Then \[\E_\sigma[e^{tZ}] \le e^{t\E_\sigma[Z]}\]",
+        r"Let $y = w + \epsilon$. Then \[\E_\epsilon[y^2] = (\E_\epsilon[y])^2\]",
+        r"For $d_n \ge 1$, \[d_n/n = o(1)\]",
+        r"Let $d \ge \sqrt n$. \[d/n = O(1/n)\]",
+        r"For every $t$, there exists $h$ with $R(h) \le t$. Then \[\sup_h R(h) \le t\]",
+        r"Suppose $R(h) \le t$ for all $h \in H$. Then \[\sup_{h \in G} R(h) \le t\]",
+        r"Suppose $a_i \le 1$ for $i \in S$. Then \[\sum_{i=1}^n a_i \le n\]",
+        r"Suppose $a_i \ge 1$ for at least one $i$. Then \[\sum_{i=1}^n a_i \ge n\]",
+        r"Let $f(x) = 2x$ for $x \in [0, 1]$, and zero elsewhere. Then \[f(1) + f(2) = 6\]",
+        r"Let $\eta = 1/\sqrt k$. Then \[\sum_{k=1}^n \eta g_k = \eta\sum_{k=1}^n g_k\]",
     ],
 )
 def test_a_false_link_is_not_valid(text):
@@ -58,6 +71,7 @@ def test_a_false_link_is_not_valid(text):
         r"\[\P_{x \sim P}(f(x) > 0) \le t\] So \[\P_{x \sim Q}(f(x) > 0) \le 2t\]",
         r"\[\sum_{h \in H} \P(G(h) = 0) \ge \P(A)\]",
         r"\[M(\mathcal{D}, j) = \E[G(j)]\] So \[M(\mathcal{D}, j) \le M(i, j) + t\]",
+        r"\[\E\sup_{w, c} \sum_i \sigma_i (w x_i + c) = \E\sup_{w, c} \sum_i \sigma_i w x_i\]",
         r"\[R_n(\phi \circ H) \le tR_{2n}(H)\]",
         r"\[\frac{\partial}{\partial w_j}((y - w^Tx)^2 + t w_j^2) = 2t w_j\]",
     ],
@@ -84,3 +98,44 @@ def test_a_bound_for_one_rule_says_that_the_rule_is_fixed():
 def test_an_approximation_is_checked_at_the_values_in_the_text():
     assert marks(r"Let $T = 2000$. \[\sqrt{2\ln 2/T} \approx 0.0263\]") == "v"
     assert marks(r"Let $T = 200$. \[\sqrt{2\ln 2/T} \approx 0.0263\]") == "u"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"With $N \ge 2$ experts and $T \ge 1$, \[2\sqrt{T\ln N} + \ln N = O(\sqrt{T\ln N})\]",
+        r"For $T \ge 1$ and a tuned $\eta > 0$, \[\eta T + 1/\eta = O(\sqrt T)\]",
+    ],
+)
+def test_an_order_is_not_accused_of_a_limit_that_it_may_not_mean(text):
+    assert marks(text) in ("c", "u")
+
+
+@pytest.mark.parametrize("domain", ["", r"\in [n]", r"= 1, \dots, n", r"\le n"])
+def test_a_range_for_every_index_holds_under_a_sum(domain):
+    text = rf"Suppose $a_i \le 1$ for all $i {domain}$. Then \[\sum_{{i=1}}^n a_i \le n\]"
+    assert marks(text, *GIVEN) == "v"
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("The terms are independent.", "v"),
+        ("The terms are not necessarily independent.", "c"),
+        ("The terms are pairwise independent.", "c"),
+        (r"\begin{problem}Let $Y$ be independent.\end{problem}\begin{problem}\end{problem}", "c"),
+    ],
+)
+def test_independence_must_be_said_of_this_problem(words, expected):
+    link = r"Let $X_i \in [0, 1]$. \[\P(\sum_{i=1}^n (X_i - \E[X_i]) \ge t) \le e^{-2t^2/n}\]"
+    assert marks(MACROS + words + link, *GIVEN) == expected
+
+
+def test_a_formula_is_not_pasted_into_another_without_brackets():
+    (link,) = check_solution(r"Let $g(x) = f(2x)$. Then \[0 + g(a + b) = f(2a + b)\]").links
+    assert "from line" not in link.message
+
+
+def test_a_definition_that_was_replaced_is_not_cited():
+    text = r"\section{A} Let $f(x) = x^2$. \section{B} Let $f(x) = x^3$. \[2f'(x) = %s\]"
+    assert (marks(text % "6x^2"), marks(text % "4x")) == ("c", "u")

@@ -170,7 +170,7 @@ class Bench:
     def admits(self, support: Support) -> bool:
         """Whether the needs can all be met at once."""
         needs = support.statements
-        return len(needs) < 2 or self.oracle.is_possible([*needs, *self.known(*needs)])
+        return not needs or self.oracle.is_possible([*needs, *self.known(*needs)])
 
     def granting(self, support: Support) -> Self:
         """The bench for the rest of a proof, which may use what has already been named."""
@@ -186,7 +186,7 @@ class Bench:
             for fact in self.facts
             if not (averages and fact.local) and (averages or index not in fact.symbols)
         ]
-        particular = [fact for fact in facts if not averages and _is_of_one_member(fact, binder)]
+        particular = [fact for fact in facts if not averages and _is_of_some_members(fact, binder)]
         facts = [fact for fact in facts if fact not in particular]
         if not averages:
             facts += _index_facts(index, binder, atom.kind)
@@ -214,12 +214,20 @@ class Bench:
         """Whether a term can be taken out from under an operator."""
         binder = atom.binder
         averages = atom.kind in (Kind.EXPECTATION, Kind.VARIANCE)
-        if not averages and binder.letters:
-            values = (f for f in self.facts if f.shape is Shape.VALUE and term.has(f.subject))
-            return not binder.letters & letters(sympy.Tuple(term, *(f.relation for f in values)))
-        if binder.letters and binder.letters <= {"sigma", "epsilon", "xi", "i"}:
-            return not (binder.letters - {"i"}) & letters(term)
+        own = binder.letters - {"i"} or binder.letters  # the `i` of `σ_i` is not random
+        is_over_signs = binder.letters <= {"sigma", "epsilon", "xi", "i"}
+        # Nobody takes the mean of what does not move, so such a mean has something hidden in it.
+        if binder.letters and (not averages or (is_over_signs and own & self.letters(atom.body))):
+            return not (own if averages else binder.letters) & self.letters(term)
         return all(self._is_fixed(x, atom) for x in term.free_symbols)
+
+    def letters(self, term: Basic) -> frozenset[str]:
+        """The letters on which a term depends, also through the values that the text gives."""
+        values = {f.subject: f.relation for f in self.facts if f.shape is Shape.VALUE}
+        found = letters(term)
+        for _ in values:
+            found = found.union(*(letters(v) for x, v in values.items() if letters(x) <= found))
+        return found
 
     def _is_fixed(self, x: Symbol, under: Atom) -> bool:
         if not isinstance(x, Atom):
@@ -237,11 +245,16 @@ class Bench:
         return False
 
 
-def _is_of_one_member(fact: Fact, binder: Binder) -> bool:
+def _is_of_some_members(fact: Fact, binder: Binder) -> bool:
     """`R(h) <= t` may be about one h, where a range for `X_i` is about every i."""
-    if fact.from_user or fact.uniform or binder.index not in letters(fact.relation):
+    if fact.from_user or binder.index not in letters(fact.relation):
         return False
-    return fact.local or any(binder.index in map(bare, arguments(x)) for x in atoms(fact.relation))
+    domain = dict(fact.quantified).get(binder.index)
+    if domain is None:
+        calls = (map(bare, arguments(x)) for x in atoms(fact.relation))
+        return fact.local or any(binder.index in call for call in calls)
+    whole = bare(binder.domain) if binder.high is None else str(binder.high)
+    return bool(domain and whole) and not domain.rstrip("]").endswith(whole)
 
 
 def _may_have_a_sign(power: Expr) -> bool:

@@ -8,7 +8,16 @@ from sympy import Add, Basic, Expr, Mul, S
 
 from fastrates.solutions.checking.bench import Bench
 from fastrates.solutions.checking.support import Support, by
-from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, bound, deep_symbols
+from fastrates.solutions.terms.atoms import (
+    Atom,
+    Binder,
+    Kind,
+    atoms,
+    bound,
+    deep_symbols,
+    letters,
+    variables,
+)
 from fastrates.solutions.terms.closed_forms import closed_form
 from fastrates.solutions.terms.expansion import expanded
 from fastrates.solutions.terms.renaming import renamed
@@ -44,7 +53,11 @@ class Normaliser:
             return self._atom(square) - self._atom(mean) ** 2
         if kind not in (*LINEAR, *EXTREMES, Kind.PRODUCT):
             return atom if binder == atom.binder else bound(kind, binder, atom.body)
-        whole = _with_usual_index(bound(kind, binder, self.normal(atom.body)))
+        whole = bound(kind, binder, self.normal(atom.body))
+        if all(
+            binder.index not in self.bench.letters(x) - letters(x) for x in variables(whole.body)
+        ):
+            whole = _with_usual_index(whole)
         if kind is Kind.PRODUCT:
             return self._product(whole)
         if kind in EXTREMES:

@@ -1,22 +1,23 @@
 """The verdict on `= O(·)`, `= Ω(·)`, `= Θ(·)`, `= o(·)`, `≲` and `≳`, as the sample size grows."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from sympy import Add, Expr, Symbol
 
 from derivations.notation import to_text
 from derivations.rates import Relation, compare
 from fastrates.solutions.checking import conventions, glossary
-from fastrates.solutions.checking.bench import Bench
-from fastrates.solutions.checking.caution import reason_to_hold_back
+from fastrates.solutions.checking.bench import Bench, Budget
+from fastrates.solutions.checking.caution import is_explicit, reason_to_hold_back
 from fastrates.solutions.checking.confidence import LIKELY
 from fastrates.solutions.checking.rules.guarantees import guarantees, risk_terms
 from fastrates.solutions.checking.search import show
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.checking.verdicts import listed, supported, unchecked
 from fastrates.solutions.links import Status, Verdict
-from fastrates.solutions.terms.atoms import Atom, Kind, atoms, variables
+from fastrates.solutions.terms.atoms import Atom, Kind, atoms, letters, variables
 from fastrates.solutions.terms.expansion import expanded, substituted
 from fastrates.solutions.text.facts import Shape, relation
 from fastrates.solutions.text.steps import Claim, Step
@@ -61,9 +62,11 @@ def by_order(step: Step, claim: Claim, bench: Bench) -> Verdict:
         return supported(uniform)
     for _ in range(3):
         left, right = substituted(left, values), substituted(right, values)
-    growth = _growth(bench, left, right)
-    if support := _allowed(growth, kind) or uniform or _by_theorems(bench, left, kind, right):
+    support = _by_growth(bench, left, kind, right) or uniform
+    if support := support or _by_theorems(bench, left, kind, right):
         return supported(support)
+    limits = _limits(left, right)
+    growth = _growth(replace(bench, budget=Budget()), left, right, limits[0]) if limits else None
     if growth is None:
         return unchecked("no sample size grows in it, or it has unknown parts")
     limit, found = growth.limit, growth.relation
@@ -86,7 +89,7 @@ def within_order(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | 
         return None
     if variables(left) - variables(right) and right.free_symbols - left.free_symbols:
         return None  # one letter has turned into another, which holding both fixed would hide
-    return _allowed(_growth(bench, left, right), kind) or _uniformly(bench, left, kind, right)
+    return _by_growth(bench, left, kind, right) or _uniformly(bench, left, kind, right)
 
 
 def _by_theorems(bench: Bench, gap: Expr, kind: str, right: Expr) -> Support | None:
@@ -100,9 +103,7 @@ def _by_theorems(bench: Bench, gap: Expr, kind: str, right: Expr) -> Support | N
         rest = each.value + gap - risks
         if len(variables(rest, right)) > _MAX_LETTERS:
             continue
-        if support := _allowed(_growth(bench, rest, right), kind) or _uniformly(
-            bench, rest, kind, right
-        ):
+        if support := _by_growth(bench, rest, kind, right) or _uniformly(bench, rest, kind, right):
             return each.support + support + LIKELY
     return None
 
@@ -118,38 +119,44 @@ class _Growth:
         return f"{self.limit} {'falls to 0' if self.limit.name in _VANISHING else 'grows'}"
 
 
-def _allowed(growth: _Growth | None, kind: str) -> Support | None:
-    if growth is None or growth.relation not in _ALLOWED[kind]:
-        return None
-    needs = [f"{listed([to_text(x) for x in growth.fixed])} to stay fixed"] if growth.fixed else []
-    if growth.limit.name not in _SAMPLE_SIZES:
-        needs.append(f"the limit to be that {growth.movement}")
-    return by(f"order of growth as {growth.movement}", *needs)
+def _by_growth(bench: Bench, left: Expr, kind: str, right: Expr) -> Support | None:
+    limits = _limits(left, right)
+    for growth in filter(None, (_growth(bench, left, right, limit) for limit in limits)):
+        if growth.relation in _ALLOWED[kind]:
+            fixed = [f"{listed([to_text(x) for x in growth.fixed])} to stay fixed"]
+            is_usual = len(limits) == 1 and growth.limit.name in _SAMPLE_SIZES
+            meant = [f"the limit to be that {growth.movement}"] * (not is_usual)
+            return by(f"order of growth as {growth.movement}", *fixed * bool(growth.fixed), *meant)
+    return None
 
 
-def _growth(bench: Bench, left: Expr, right: Expr) -> _Growth | None:
-    """Compare the sides as the sample size grows, or else as what the right side has moves."""
-    names = {x.name for x in variables(left, right)} & set(_SAMPLE_SIZES)
-    names = names or {x.name for x in variables(right)} & {x.name for x in variables(left)}
-    name = next((x for x in (*_SAMPLE_SIZES, *_VANISHING, *"tkd") if x in names), None)
-    unknown = atoms(left, right)
-    if name is None or any(name in x.letters or not right.has(x) for x in unknown):
+def _limits(left: Expr, right: Expr) -> list[Symbol]:
+    """What may move: each sample size, or else one other letter that both sides have."""
+    sizes = [x for x in map(Symbol, _SAMPLE_SIZES) if x in variables(left, right)]
+    others = (x for x in map(Symbol, (*_VANISHING, *"tkd")) if left.has(x) and right.has(x))
+    return sizes or list(islice(others, 1))
+
+
+def _growth(bench: Bench, left: Expr, right: Expr, limit: Symbol) -> _Growth | None:
+    """Compare the sides as one letter moves, unless another may move with it."""
+    unknown, known = atoms(left, right), bench.known(left, right)
+    fixed = variables(left, right) - {limit}
+    tied = {x for fact in bench.facts if limit in fact.symbols for x in fact.symbols}
+    moves = [x for x in (*fixed, *unknown) if limit.name in letters(x)]
+    if moves or (tied & fixed) - right.free_symbols or not all(map(right.has, unknown)):
         return None
     bench.budget.questions -= _COST
     if bench.budget.is_spent:
         return None
-    limit = Symbol(name)
-    fixed = variables(left, right) - {limit}
-    ranges = [f for f in bench.known(left, right) if variables(f) <= fixed and not atoms(f)]
+    ranges = [fact for fact in known if variables(fact) <= fixed and not atoms(fact)]
     ranges += conventions.usual_ranges(x for x in fixed if not bench.has_range(x))
     ranges += [x < 1 for x in sorted(fixed, key=str) if conventions.is_probability(x)]
     plain = {x: Symbol(f"A_{at}") for at, x in enumerate(unknown)}
     ranges += [x > 1 for x in plain.values()]
-    plain |= {limit: 1 / limit} if name in _VANISHING else {}
-    found = compare(
-        left.xreplace(plain), right.xreplace(plain), assume=ranges, limit=limit, timeout=_SECONDS
-    ).relation
-    return _Growth(limit, found, tuple(sorted(right.free_symbols - {limit}, key=str)))
+    plain |= {limit: 1 / limit} if limit.name in _VANISHING else {}
+    left, right, others = left.xreplace(plain), right.xreplace(plain), right.free_symbols - {limit}
+    found = compare(left, right, assume=ranges, limit=limit, timeout=_SECONDS).relation
+    return _Growth(limit, found, tuple(sorted(others, key=str)))
 
 
 def _sides(left: Expr, sign: str, right: Expr) -> tuple[Expr, str, Expr] | None:
@@ -197,6 +204,7 @@ def _is_plainly_wrong(
     if (
         step.guessed
         or limit.name not in _SAMPLE_SIZES
+        or (step.has_prose and len(_limits(left, right)) > 1)
         or atoms(left, right)
         or not (left.has(limit) and right.has(limit))
         or re.search(r"\blog|hid", step.words)
@@ -213,4 +221,7 @@ def _is_plainly_wrong(
     settled = all(
         (x in variables(left) and x in variables(right)) or bench.has_range(x) for x in others
     )
+    tuned = variables(left) - variables(right)  # such as a step size that is chosen for each n
+    if step.has_prose and tuned and not is_explicit(step, tuned):
+        return False
     return settled and not tied and not reason_to_hold_back(step, claim, bench, set())

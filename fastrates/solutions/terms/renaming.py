@@ -19,11 +19,13 @@ def renamed(term: Basic, index: str, new: str, spelled: str = "") -> Basic | Non
     """
     old = re.escape(spelled or index) if len(index) == 1 else rf"\\?{re.escape(index)}"
     alone = re.compile(rf"(?<![A-Za-z\\])(?<![a-z]\{{){old}(?![A-Za-z]|\^\{{[*\\]|_)")
+    whole = re.compile(rf"(?<=[(,]){old}(?=[),])")
+    is_a_formula = re.search(r"[-+/]|^\d+[^\d]", new)  # which would need brackets inside another
     added = frozenset(re.findall(r"(?<=\\)[A-Za-z]+|[A-Za-z]", new))
 
     def leaf(x: Symbol) -> Expr | None:
         name = alone.sub(lambda _: new, x.name)
-        if name == x.name:
+        if name == x.name or (is_a_formula and whole.sub(lambda _: new, x.name) != name):
             return None
         if isinstance(x, Atom):
             return opaque(name, x.letters - {index} | added, x.kind)

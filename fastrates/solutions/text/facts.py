@@ -51,7 +51,7 @@ class Fact:
     place: Place | None = None
     from_user: bool = False
     local: bool = False  # holds in one case only, so not under an expectation
-    uniform: bool = False  # its sentence says "for all"
+    quantified: tuple[tuple[str, str], ...] = ()  # "for all h in H" as a letter and its domain
     step: int | None = None
     sentence: int = 0
 

@@ -22,7 +22,7 @@ from fastrates.solutions.text.ledger import Entry, Ledger, Scope
 from fastrates.solutions.text.lines import Line, Reach, corollaries, reach_of
 from fastrates.solutions.text.outline import Outline
 from fastrates.solutions.text.roles import DEFINING, Role
-from fastrates.solutions.text.scopes import entry_for
+from fastrates.solutions.text.scopes import entry_for, quantifiers
 from fastrates.solutions.text.sentences import Mention, Mood, Sentence
 from fastrates.solutions.text.steps import Claim, Step
 
@@ -35,10 +35,14 @@ _INDUCTION = re.compile(
     r"\binduct(ion|ive(ly)?)\b(?! bias)|\bbase cases?\b|\bby (hand|inspection)|归纳"
     r"|(check|verif)\w* directly|direct(ly)? (check|verif)"
 )
+_ON_A_PART = re.compile(r"\W*(for|if|when|on|otherwise|elsewhere)\b(?! (all|any|each|every))")
 _BINARY = re.compile(
     r"\b(log(arithm)?s are|log (is|denotes|means)) [a-z ]{0,30}(base[ -]+(2|two)\b|binary)"
 )
-_INDEPENDENT = re.compile(r"\bi\.? ?i\.? ?d\b|(?<!not )(?<!linearly )\bindependent(ly)?\b(?! of)")
+_INDEPENDENT = re.compile(
+    r"\bi\.? ?i\.? ?d\b|"
+    r"(?<!not )(?<!not be )(?<!linearly )(?<!necessarily )(?<!wise )\bindependent(ly)?\b(?! of)"
+)
 
 
 class Memory:
@@ -51,8 +55,10 @@ class Memory:
         self._ledger, self._definitions = Ledger(list(given)), Definitions()
         self._recent: deque[Step] = deque(maxlen=_MAX_RECENT_STEPS)
         self._scope, self._count = Scope("sentence"), 0
-        self._earlier_words, self._independence, self._binary = "", False, False
+        self._earlier_words, self._binary = "", False
         self._induction_ends = 0
+        self._quantified: tuple[tuple[str, str], ...] = ()
+        self._independent_in: set[int] = set()  # the statements that say so, and 0 for the section
         self._outline, self._links_read, self._reach = Outline(), 0, Reach.UNSAID
 
     @property
@@ -70,16 +76,18 @@ class Memory:
         self._outline.cross(border)
         if border.kind == "heading":
             self._recent.clear()
-            self._independence = False
+            self._independent_in.clear()
 
     def begin(self, sentence: Sentence) -> None:
         self._scope.is_open = False
         self._scope, self._count = Scope("sentence"), self._count + 1
         self._earlier_words, self.words = self.words, sentence.words[:MAX_WORDS]
-        self._independence |= bool(_INDEPENDENT.search(sentence.words))
         self._reach = reach_of(sentence.in_full[:MAX_WORDS])
+        self._quantified = quantifiers(sentence.in_full[:MAX_WORDS])
         self._binary |= bool(_BINARY.search(sentence.in_full))
         self._outline.begin(sentence.words)
+        if _INDEPENDENT.search(sentence.words):
+            self._independent_in.add(self._outline.stating or self._outline.proving)
         if _INDUCTION.search(sentence.words):
             self._induction_ends = self._count + _INDUCTION_SPAN
             for step in self._recent:
@@ -115,7 +123,7 @@ class Memory:
             self._enter(fact, mention, trailing, role)
 
     def _enter(self, fact: Fact, mention: Mention, trailing: bool, role: Role) -> None:
-        fact = replace(fact, sentence=self._count, uniform=self._reach is Reach.ALL_AT_ONCE)
+        fact = replace(fact, sentence=self._count, quantified=self._quantified)
         scopes = (self._scope, self._ledger.paragraph, self._ledger.section, self._ledger.document)
         entry = entry_for(fact, mention, role, trailing, self.words, scopes)
         self._ledger.add(entry)
@@ -140,14 +148,16 @@ class Memory:
         name, parameters = found
         self._definitions.forget(name)
         if mention.mood not in (Mood.CASE, Mood.GOAL, Mood.DENIED) and any(names_in(body)):
-            stated |= sign.text in DEFINING
+            is_one_case = bool(parameters and _ON_A_PART.match(mention.after))
+            stated = (stated or sign.text in DEFINING) and not is_one_case
             scope = self._ledger.section
             self._definitions.add(Definition(name, parameters, body, sign.place, scope, stated))
 
     def inform(self, step: Step, *sides: Nodes) -> None:
         """Give a step the words, the definitions and the facts that bear on it."""
         step.sentence, step.nearby = self._count, self._earlier_words
-        step.independence = self._independence or bool(_INDEPENDENT.search(step.words))
+        is_said = not self._independent_in.isdisjoint((0, self._outline.count))
+        step.independence = is_said or bool(_INDEPENDENT.search(step.words))
         step.by_induction = self._count < self._induction_ends
         step.stating, step.proving = self._outline.stating, self._outline.proving
         self._links_read = step.number + 1

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from fastrates.solutions.terms.likeness import bare
 from fastrates.solutions.text.facts import Fact, Shape
 from fastrates.solutions.text.ledger import Entry, Scope
 from fastrates.solutions.text.roles import Role
@@ -11,9 +12,19 @@ from fastrates.solutions.text.sentences import Mention, Mood
 _EVERYTHING = frozenset(Shape) - {Shape.RANDOM}
 _EVERYWHERE = re.compile(r"\b(throughout|in all|from now on|henceforth|in what follows)\b")
 _BY_CHANCE = re.compile(r"with (high )?prob|w\.p|w\.h\.p|\bevent\b|probability (that|of)")
-_FOR_SOME = re.compile(r"\bthere (is|are|exists?)\b|\bfor some\b")
+_FOR_SOME = re.compile(r"\bthere (is|are|exists?)\b|\b(for some|at least one|fix|choose|pick)\b")
+_QUANTIFIER = re.compile(
+    r"(\\forall|\bfor (all|any|each|every)|\bfor(?= \w ?(\\in|=|\\le|<))) ?(?P<letter>[a-z])\b"
+    r" ?(?P<domain>(\\in|=|\\leq?|<) ?(\\mathcal ?)?(\S|(?<=,) )*)?"
+)
 _INDEXED = re.compile(r"_[ijkt]$")
 _AFRESH = re.compile(r"\b(any|all|every|each|arbitrary|let|fix)\b")
+
+
+def quantifiers(sentence: str) -> tuple[tuple[str, str], ...]:
+    """The letters that a sentence is about for all their values, each with its domain if any."""
+    found = _QUANTIFIER.finditer(sentence)
+    return tuple((each["letter"], bare(each["domain"] or "").rstrip(".,")) for each in found)
 
 
 def entry_for(

@@ -60,7 +60,15 @@ class Sources:
         above, below = self.record.around(self.step.number, x)
         if self.with_proof:
             yield from (line for line in below if self._proves_it(line) and self._is_usable(line))
-        yield from (line for line in above if self._precedes(line) and self._is_usable(line))
+        defined = set()
+        for line in above:
+            stated = line.fact.relation
+            if not line.links and stated.is_Equality and stated.lhs.is_Symbol:
+                if stated.lhs in defined:  # a later definition has replaced it
+                    continue
+                defined.add(stated.lhs)
+            if self._precedes(line) and self._is_usable(line):
+                yield line
 
     def _precedes(self, line: Line) -> bool:
         """An example, a case or an assumption is soon over. A result or a definition lasts."""

@@ -67,15 +67,17 @@ def _stripped(found: Process | None) -> Process | None:
     """Signs average a shift away, if it is the same for every member, and a factor comes out."""
     if found is None or found.sign is None or found.absolute or not found.over.letters:
         return found
-    terms = [t for t in Add.make_args(expanded(found.term)) if not _is_a_shift(t)]
+    terms = [t for t in Add.make_args(expanded(found.term)) if not _is_a_shift(t, found.over)]
     if len(terms) != 1:
         return found
     size = abs(terms[0].as_coeff_Mul()[0])
     return replace(found, scale=found.scale * size, term=terms[0] / size)
 
 
-def _is_a_shift(term: Expr) -> bool:
-    return not atoms(term) and all(re.fullmatch(r"c(_\d)?", x.name) for x in term.free_symbols)
+def _is_a_shift(term: Expr, over: Binder) -> bool:
+    return not over.letters & letters(term) and all(
+        re.fullmatch(r"c(_\d)?", x.name) for x in term.free_symbols
+    )
 
 
 def process_bounds(wanted: Wanted) -> Iterator[Bound]:
