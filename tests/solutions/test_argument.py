@@ -29,6 +29,7 @@ def links(text):
         (r"Let $g = \arg\min_h F(h)$.", r"F(g) \le F(h^*) + t", ("+", "-")),
         (r"Let $f(x) = x^2 e^x$.", r"0 + f'(x) = (2x + x^2)e^x", ("2x", "x")),
         (r"\[G(h) \le \sqrt{2\log(4n)/n}\]", r"G(h) \le O(\sqrt{\log n/n})", (r"\log n", "1")),
+        (r"\[G(h) \lesssim F(h)/n\] \[F(h) \le CU(h)\]", r"G(h) \lesssim U(h)/n", ("/n", "/n^2")),
         (r"\[G(h) \le 3/n + 1/n^2\] For a constant $C$,", r"G(h) \le C/n", ("C/n", "C/n^2")),
     ],
 )

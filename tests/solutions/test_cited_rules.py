@@ -23,6 +23,9 @@ DEFINITIONS = [
     ("coordinates", r"\langle u, v\rangle = \sum_i u_i v_i", "v_i", "v_i^2"),
     ("a mean", r"\E[X^2] = \sum_x x^2 \P(X = x)", "x^2 ", "x "),
     ("a mean", r"\E[X] = \int_0^\infty x f(x)\,dx", "x f", "x^2 f"),
+    ("an average", r"\frac1n\sum_{i=1}^n Z_i = \bar Z", r"\frac1n", r"\frac2n"),
+    ("Pinsker", r"\|P - Q\|_{TV}^2 \le \frac12 KL(P\|Q)", "12", "14"),
+    ("a risk", r"2E_{X,Y}(1(f(X) \ne Y)) = 2L(f)", "2L(f)", "L(f)"),
     ("mass", r"\sum_x t \P(X = x) = t", "X = x", "X > x"),
 ]
 CASES = [
@@ -99,6 +102,9 @@ CLASSES = [
 TAILS = [
     ("Markov", r"\P(X \ge t\E X) \le 1/t", "1/t", "1/(2t)"),
     ("Hoeffding", r"\P(\hat R(h) - R(h) > t) \le e^{-2\beta n t^2}", "t^2", "t^3"),
+    ("Hoeffding", r"\P(\sum_{i=1}^n Z_i \ge t) \le e^{-2t^2/\sum_i (b_i - a_i)^2}", "-2", "-3"),
+    ("rewriting", r"\P(G(\hat f) \le t) \ge \P(\forall f \in F, G(f) \le t)", r"\ge", r"\le"),
+    ("Jensen", r"\E\|\sum_i \sigma_i x_i\| \lesssim \sqrt{\sum_i \|x_i\|^2}", "^2}", "^2/n}"),
     ("McDiarmid", rf"\Phi(S) \le \E\Phi(S) + {CONFIDENCE}", "2n", "3n"),
     ("sub-Gaussian", r"\P(\bar X - \mu \ge t) \le e^{-nt^2/(2\sigma^2)}", "(2", "("),
     ("sub-Gaussian", r"\P(\sum_i a_i X_i \ge t) \le e^{-t^2/(2\|a\|_2^2)}", "(2", "("),

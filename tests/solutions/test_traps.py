@@ -17,6 +17,8 @@ MATRICES = "Let $A, B$ be matrices."
         r"x^2 + \cancelto{0}{2x\mu} + \mu^2 = x^2 + \mu^2",
         r"\frac{\cancel{6}^3}{\cancel{2}} = 3",
         r"d/dx (x^2) = 2x",
+        r"1,000n = 1,000 \times 60,000 = 60,000,000",
+        r"2{,}500 + 1,500 = 4,000, \quad 1,000 - 1 = 999",
         r"dy/dx + 0 = 2y/x",
     ],
 )
@@ -42,6 +44,10 @@ def test_correct_work_is_not_accused(link):
         r"\[\sum_{k=1}^n \|w\|_{A_k}^2 = n\|w\|_{A_k}^2\]",
         r"\[\|x + y\|_{1/2} \le \|x\|_{1/2} + \|y\|_{1/2}\]",
         r"\[-n \gtrsim n\]",
+        r"\[\P'(A) + 0 = \P(A)\]",
+        r"\[\E'[X] + 0 = \E[X]\]",
+        r"\[\P'(|X| \ge t) \le \E|X|/t\]",
+        r"\[\P'(A \cup B) \le \P(A) + \P(B)\]",
         r"\[\E_i[X_i] = X_i\]",
         r"\[\E_{i \sim p}[\ell_i^2] = (\E_{i \sim p}[\ell_i])^2\]",
         r"Let $Z = \sum_i \sigma_i x_i$. Then \[\E_\sigma[e^{tZ}] \le e^{t\E_\sigma[Z]}\]",
@@ -72,6 +78,8 @@ def test_a_false_link_is_not_valid(text):
         r"\[\sum_{h \in H} \P(G(h) = 0) \ge \P(A)\]",
         r"\[M(\mathcal{D}, j) = \E[G(j)]\] So \[M(\mathcal{D}, j) \le M(i, j) + t\]",
         r"\[\E\sup_{w, c} \sum_i \sigma_i (w x_i + c) = \E\sup_{w, c} \sum_i \sigma_i w x_i\]",
+        r"\[\log G(h) < \log G(h)\]",
+        r"\[G(h) = O(1/n)\] \[F(h) = O(1/n)\] So \[2G(h) = 2F(h)\]",
         r"\[R_n(\phi \circ H) \le tR_{2n}(H)\]",
         r"\[\frac{\partial}{\partial w_j}((y - w^Tx)^2 + t w_j^2) = 2t w_j\]",
     ],
@@ -139,3 +147,11 @@ def test_a_formula_is_not_pasted_into_another_without_brackets():
 def test_a_definition_that_was_replaced_is_not_cited():
     text = r"\section{A} Let $f(x) = x^2$. \section{B} Let $f(x) = x^3$. \[2f'(x) = %s\]"
     assert (marks(text % "6x^2"), marks(text % "4x")) == ("c", "u")
+
+
+def test_a_comma_in_a_range_is_no_thousands_separator():
+    assert marks(r"For $x \in [1,100]$, \[x + x \le 200 \le 1,000 - 4x\]") == "vv"
+
+
+def test_a_step_between_neighbours_in_a_sequence_names_their_order():
+    assert only(r"\[a_k + a_{k-1} \le 2a_{k-1}\]").status == "conditional"

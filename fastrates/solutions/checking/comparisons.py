@@ -1,10 +1,12 @@
 """The verdict on `a = b`, `a <= b` and their kind."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 import sympy
 from sympy import Add, Expr
+from sympy.logic.boolalg import Boolean
 
 from derivations.notation import to_text
 from derivations.prover import enclose
@@ -12,7 +14,6 @@ from fastrates.solutions.checking.bench import Bench, Budget
 from fastrates.solutions.checking.caution import is_explicit, reason_to_hold_back, unexplained
 from fastrates.solutions.checking.confidence import with_confidence
 from fastrates.solutions.checking.context import at_best_choice, by_rules, in_context, only_weakly
-from fastrates.solutions.checking.cores import carried
 from fastrates.solutions.checking.oracle import Point
 from fastrates.solutions.checking.refutation import Trial, in_base, is_rounding
 from fastrates.solutions.checking.requirements import (
@@ -107,22 +108,27 @@ def _condition(trial: Trial, claim: Claim) -> Support | None:
     statement = trial.statement
     if not unexplained(trial.step, claim, trial.names):
         return trial.from_ranges()
-    lone = claim.left.written ^ claim.right.written
-    sizes = [x for x in lone if x.name.startswith("card_")]
-    counts = [x for x in trial.names if x.name in ("K", "M", "N")]
-    if len(sizes) == len(counts) == 1 and lone <= {*sizes, *counts}:
-        named = relation(sizes[0], "==", counts[0])
-        if support := trial.bench.holds(statement, named):
-            return Support(needs=(Need.of(named),)) + support
-    if len(sizes) == len(lone):
-        for a, sign, b, support in carried(
-            trial.bench, statement.lhs, statement.rel_op, statement.rhs
-        ):
-            if a.is_Symbol and b.is_Symbol:
-                return support + Support(needs=(to_text(relation(a, sign, b)),))
+    for guess in _relations_between_names(trial, claim):
+        if support := trial.bench.holds(statement, guess):
+            return Support(needs=(Need.of(guess),)) + support
     if (sides := tail(statement)) and (likely := with_confidence(trial.bench, sides[1], sides[0])):
         return likely
     return at_best_choice(trial.bench, statement.lhs, statement.rel_op, statement.rhs)
+
+
+def _relations_between_names(trial: Trial, claim: Claim) -> Iterator[Boolean]:
+    """What may explain a letter on one side only: it counts a set, or it is a neighbour's."""
+    lone = sorted(claim.left.written ^ claim.right.written, key=str)
+    sizes = [x for x in lone if x.name.startswith("card_")]
+    counts = [x for x in trial.names if x.name in ("K", "M", "N")]
+    if len(sizes) == len(counts) == 1 and set(lone) <= {*sizes, *counts}:
+        yield relation(sizes[0], "==", counts[0])
+    names = sorted(trial.names, key=str)
+    are_neighbours = len(names) == 2 and len({x.name.rpartition("_")[0] or x for x in names}) == 1
+    is_order = trial.statement.rel_op != "=="
+    pair = sizes if len(sizes) == len(lone) == 2 else names * (are_neighbours and is_order)
+    for sign in ("<=", ">=") if is_order else ("==",):
+        yield from [relation(pair[0], sign, pair[1])] if pair else []
 
 
 def _excuse(trial: Trial) -> Verdict | None:
@@ -132,7 +138,7 @@ def _excuse(trial: Trial) -> Verdict | None:
         return conditional("holds only after rounding", "rounding")
     if is_explicit(step, trial.names):
         return None
-    if statement.rel_op in WEAK:
+    if statement.rel_op in WEAK and statement.lhs != statement.rhs:
         weak = relation(statement.lhs, WEAK[statement.rel_op], statement.rhs)
         if support := bench.holds(weak):
             return supported(support + only_weakly(statement.rel_op))

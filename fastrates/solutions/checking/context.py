@@ -18,7 +18,7 @@ from fastrates.solutions.checking.substitution import by_substitution
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.checking.verdicts import resting_on, supported
 from fastrates.solutions.links import Verdict
-from fastrates.solutions.terms.atoms import atoms, deep_symbols, variables
+from fastrates.solutions.terms.atoms import Kind, atoms, deep_symbols, variables
 from fastrates.solutions.terms.expansion import substituted
 from fastrates.solutions.text.facts import SIGNS, WEAK, relation
 from fastrates.solutions.text.steps import Claim, Step
@@ -26,6 +26,8 @@ from fastrates.solutions.text.steps import Claim, Step
 
 def by_rules(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None:
     """The search, first on its own, and then with the earlier statements that share an atom."""
+    if sign in WEAK and left == right:
+        return None
     inner = deep_symbols(left, right)
     resting = any(inner.intersection(atoms(premise.relation)) for premise in bench.premises)
     for premises in ((), bench.premises) if resting else ((),):
@@ -75,7 +77,9 @@ def _by_putting_in(bench: Bench, left: Expr, sign: str, right: Expr) -> Support 
 
 
 def _by_definitions(step: Step, bench: Bench) -> Support | None:
-    if step.unfolded is None:
+    if step.unfolded is None or any(
+        atoms(side.value, kind=Kind.ORDER) for side in (step.unfolded.left, step.unfolded.right)
+    ):
         return None
     support = by_rules(bench, step.unfolded.left.value, SIGNS[step.sign], step.unfolded.right.value)
     for definition in step.definitions:

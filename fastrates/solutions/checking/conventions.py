@@ -32,6 +32,11 @@ def is_positive(x: Symbol) -> bool:
     return is_count(x) or bool(_POSITIVE.fullmatch(x.name))
 
 
+def is_a_constant(term: Basic) -> bool:
+    """Whether it is a letter for a number that the author does not work out."""
+    return bool(term.is_Symbol and re.fullmatch(r"[cC](_(\d|prime))?", term.name))
+
+
 def is_threshold(x: Symbol) -> bool:
     """Whether a tail bound is usually stated for all its values."""
     return x.name in ("t", "epsilon", "u", "a", "s", "x", "r", "alpha", "tau", "lambda", "eta")

@@ -12,7 +12,7 @@ from fastrates.solutions.terms.likeness import arguments, bare, head
 
 _RISK = r"(L|R|E|[Ee]rr(or)?|[Rr]isk|[Ll]oss|er|epsilon|ell)"
 _AVERAGE = re.compile(
-    rf".*(hat|bar).*|{_RISK}(\^.*)?_([nmNSTU]|train|in|emp|test|val)(?![a-z]).*|emp.*|nu"
+    rf"(hat|bar).*|.*_(hat|bar)(_.*)?|{_RISK}(\^.*)?_([nmNSTU]|train|in|emp|test|val)(?![a-z]).*|emp.*|nu"
 )
 _LEARNT = re.compile(r"hat.*|[fghw]_[SnA].*|.*ERM.*|A\(S\)")
 _CLASS = re.compile(r"[A-Z]([_^].*)?|.*circ.*")
@@ -65,6 +65,11 @@ def is_dimension(x: Symbol) -> bool:
 
 def is_divergence(x: Symbol) -> bool:
     return bool(re.fullmatch(r"(D_)?(KL|kl)", head(x)))
+
+
+def is_total_variation(x: Atom) -> bool:
+    name = bare(x.binder.domain) if x.kind is Kind.NORM else head(x)
+    return bool(re.fullmatch(r"([dD]_)?(TV|tv)", name))
 
 
 def is_restriction(x: Symbol) -> bool:

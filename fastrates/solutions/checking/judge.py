@@ -140,12 +140,15 @@ def _bench(step: Step, claim: Claim, oracle: Oracle) -> Bench:
         others = fact.relation.free_symbols - {fact.subject}
         if fact.shape is Shape.VALUE and any(_is_random(y) for y in others):
             random.add(fact.subject)
-    premises = tuple(
-        d for d in step.doubts if d.relation.free_symbols and d not in _repeated(step, claim)
+    doubts = (d for d in step.doubts if d.relation.free_symbols and d not in _repeated(step, claim))
+    # Two things that are both `O(1/n)` are not thereby equal.
+    facts, premises = (
+        tuple(x for x in said if not atoms(x.relation, kind=Kind.ORDER))
+        for said in (step.facts, doubts)
     )
     return Bench(
         oracle,
-        tuple(step.facts),
+        facts,
         claim.conditions,
         premises,
         frozenset(random),

@@ -68,11 +68,12 @@ class Normaliser:
 
     def _binder(self, atom: Atom) -> Binder:
         if atom.kind is Kind.EXPECTATION and not self.subscripts:
-            return Binder()
+            return Binder(mark=atom.binder.mark)
         full = self.spelled_out.get((atom.kind, atom.binder.index), set())
         if atom.binder.domain or len(full) != 1 or atom.kind in (Kind.NORM, Kind.ORDER):
             return atom.binder
-        return replace(next(iter(full)), given=atom.binder.given, condition=atom.binder.condition)
+        own = atom.binder
+        return replace(next(iter(full)), mark=own.mark, given=own.given, condition=own.condition)
 
     def _split(self, term: Expr, whole: Atom) -> tuple[Expr, Expr]:
         """A product as a constant and the rest."""
@@ -102,7 +103,7 @@ class Normaliser:
             return constant * self._atom(bound(Kind.SUM, rest.binder, mean))
         if isinstance(rest, Atom) and rest.kind is Kind.INDICATOR and not binder.given:
             self.support += by("the mean of an indicator")
-            label = Binder(domain=binder.index + binder.domain)
+            label = Binder(domain=binder.index + binder.domain, mark=binder.mark)
             return constant * bound(Kind.PROBABILITY, label, rest.body)
         if (
             isinstance(rest, Atom)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from sympy import Add, Expr, Symbol
+from sympy import Add, Expr, Mul, Symbol
 
 from derivations.notation import to_text
 from derivations.rates import Relation, compare
@@ -17,7 +17,7 @@ from fastrates.solutions.checking.search import show
 from fastrates.solutions.checking.support import Support, by
 from fastrates.solutions.checking.verdicts import listed, supported, unchecked
 from fastrates.solutions.links import Status, Verdict
-from fastrates.solutions.terms.atoms import Atom, Kind, atoms, letters, variables
+from fastrates.solutions.terms.atoms import Atom, Kind, atoms, deep_symbols, letters, variables
 from fastrates.solutions.terms.expansion import expanded, substituted
 from fastrates.solutions.text.facts import Shape, relation
 from fastrates.solutions.text.steps import Claim, Step
@@ -29,6 +29,7 @@ _ALLOWED = {
     "Theta": {Relation.EQUAL},
     "o": {Relation.SMALLER},
 }
+_UPPER = ("O", "soft O")
 _SIGNS = {r"\lesssim": "O", r"\gtrsim": "Omega"}
 _GROWS = {
     Relation.LARGER: "of larger order than",
@@ -63,7 +64,8 @@ def by_order(step: Step, claim: Claim, bench: Bench) -> Verdict:
     for _ in range(3):
         left, right = substituted(left, values), substituted(right, values)
     support = _by_growth(bench, left, kind, right) or uniform
-    if support := support or _by_theorems(bench, left, kind, right):
+    support = support or _by_theorems(bench, left, kind, right)
+    if support := support or _by_rules(bench, left, kind, right):
         return supported(support)
     limits = _limits(left, right)
     growth = _growth(replace(bench, budget=Budget()), left, right, limits[0]) if limits else None
@@ -80,11 +82,11 @@ def by_order(step: Step, claim: Claim, bench: Bench) -> Verdict:
 
 def within_order(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None:
     """The support for `left <= ... + O(·)`, with no accusation if there is none."""
-    if (sides := _sides(left, r"\le", right)) is None:
+    if (sides := _sides(_without_constants(left, right), r"\le", right)) is None:
         return None
     left, kind, right = sides
     if set(atoms(left)) - set(atoms(right)):
-        return _by_theorems(bench, left, kind, right)
+        return _by_theorems(bench, left, kind, right) or _by_rules(bench, left, kind, right)
     if len(variables(left, right)) > _MAX_LETTERS:
         return None
     if variables(left) - variables(right) and right.free_symbols - left.free_symbols:
@@ -92,14 +94,40 @@ def within_order(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | 
     return _by_growth(bench, left, kind, right) or _uniformly(bench, left, kind, right)
 
 
+def _without_constants(left: Expr, right: Expr) -> Expr:
+    """A bound from other lines, less the factors `C` and the `O(·)` that the right side absorbs."""
+    shared, named = Add.make_args(right), deep_symbols(right)
+
+    def stripped(term: Expr) -> Expr:
+        kept = (x for x in Mul.make_args(term) if x in named or not conventions.is_a_constant(x))
+        return Mul(*(stripped(x.body) if _is_an_upper_order(x) else x for x in kept))
+
+    return Add(*(x if x in shared else stripped(x) for x in Add.make_args(left)))
+
+
+def _is_an_upper_order(x: Expr) -> bool:
+    return isinstance(x, Atom) and x.kind is Kind.ORDER and x.binder.domain == "O"
+
+
+def _by_rules(bench: Bench, left: Expr, kind: str, right: Expr) -> Support | None:
+    """A named rule gives the bound with some constant."""
+    if kind not in _UPPER or not atoms(left) or atoms(left, kind=Kind.ORDER):
+        return None
+    support = show(bench, left, "<=", _ANY_CONSTANT * right, depth=3)
+    is_tuned = support and any(str(_ANY_CONSTANT) in need for need in support.needs)
+    return None if is_tuned else support and support + by("a constant factor")
+
+
 def _by_theorems(bench: Bench, gap: Expr, kind: str, right: Expr) -> Support | None:
     """A gap between risks, or a count of labellings, has at most the order of a textbook bound."""
-    for d in glossary.dimensions(right) if "O" in kind and isinstance(gap, Atom) else ():
+    for d in glossary.dimensions(right) if kind in _UPPER and isinstance(gap, Atom) else ():
         n = glossary.sample_size(right)
         if n is not None and right == n**d and (support := show(bench, gap, "<=", (n + 1) ** d)):
             return support + Support(needs=(f"{d} to stay fixed",))
     risks = risk_terms(gap)
-    for each in guarantees(bench, risks, right + risks - gap) if "O" in kind and risks != 0 else ():
+    for each in (
+        guarantees(bench, risks, right + risks - gap) if kind in _UPPER and risks != 0 else ()
+    ):
         rest = each.value + gap - risks
         if len(variables(rest, right)) > _MAX_LETTERS:
             continue

@@ -16,6 +16,7 @@ from fastrates.solutions.checking.linearity import Normaliser, linear_in
 from fastrates.solutions.checking.monotony import carries, helpful_sign
 from fastrates.solutions.checking.rules.bounds import Wanted
 from fastrates.solutions.checking.rules.catalogue import RULES
+from fastrates.solutions.checking.rules.definitions import by_names
 from fastrates.solutions.checking.rules.extremes import (
     at_members,
     at_minimiser,
@@ -93,7 +94,8 @@ def _by_names(bench: Bench, left: Expr, sign: str, right: Expr) -> Iterator[Supp
     """The rules that look into a name or a call, and so apply without any operator."""
     yield by_matrix_algebra(left, right)
     yield _by_members(bench, left, sign, right)
-    for lemma, named in by_lipschitz(left, right) if sign == "<=" else ():
+    slopes = by_lipschitz(left, right) if sign == "<=" else ()
+    for lemma, named in (*by_names(left, right), *slopes):
         yield (support := bench.holds(relation(left, sign, right), lemma)) and named + support
 
 

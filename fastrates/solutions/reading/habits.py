@@ -23,6 +23,10 @@ _RUNS |= {":=": r"\coloneqq", "=:": r"\eqqcolon", "...": r"\dots", "<<": r"\ll",
 _RUNS |= {"I\2E": r"\E", "I\2P": r"\Pr"}
 _RUN = re.compile("|".join(re.sub("([\1\2])", r" ?\1 ?", re.escape(run)) for run in _RUNS))
 _LETTERS_FOR_OPERATORS = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
+_A_PAIR = r"(?<=[(\[{])\d+,[1-9]\d\d[)\]}]"
+_IN_THOUSANDS = re.compile(
+    rf"(?<![\d,.])(?!{_A_PAIR})[1-9]\d{{0,2}}((,|\{{,\}})\d{{3}})+(?!,?\d|,\?)"
+)
 _A_TIME = re.compile(r"\((\d|[tk]([-+]\d)?)")
 _TRANSPOSES = (braced(["T"]), braced([r"\top"]))
 _EDGES = (*RELATIONS, *ARROWS, "&", r"\\", r"\quad", ",", ".")
@@ -37,7 +41,15 @@ def in_usual_signs(tokens: list[Token]) -> list[Token]:
     for found in reversed(list(_RUN.finditer(shape))):
         place = tokens[found.start()].place
         result[found.start() : found.end()] = [Token.at(_RUNS[found[0].replace(" ", "")], place)]
-    return _without_short_sizes(result)
+    return _without_thousands(_without_short_sizes(result))
+
+
+def _without_thousands(tokens: list[Token]) -> list[Token]:
+    """`10,000` is one number, but `[1,100]` and `i = 1,100,200,...` have several."""
+    shape = "".join(token if len(token) == 1 else "?" for token in tokens)
+    spans = (range(*number.span()) for number in _IN_THOUSANDS.finditer(shape))
+    dropped = {at for span in spans for at in span if not shape[at].isdigit()}
+    return [token for at, token in enumerate(tokens) if at not in dropped]
 
 
 def _without_short_sizes(tokens: list[Token]) -> list[Token]:

@@ -69,13 +69,15 @@ class Binder:
     low: Expr | None = None
     high: Expr | None = None
     size: Expr | None = None
+    mark: str = ""  # the prime of `P'` or `E'`, which sets it apart from an unmarked one
     given: str = ""  # what follows the bar of a conditional probability or expectation
     condition: Boolean | None = None  # `given` as an event, or the range of a real index
 
     def agrees_with(self, other: Self) -> bool:
         """An author may write the domain once, and then leave it out."""
         pairs = ((self.index, other.index), (self.domain, other.domain))
-        return self.given == other.given and all(a == b or not (a and b) for a, b in pairs)
+        is_one_law = (self.mark, self.given) == (other.mark, other.given)
+        return is_one_law and all(a == b or not (a and b) for a, b in pairs)
 
 
 def counting(index: str, low: Expr, high: Expr) -> Binder:
@@ -113,13 +115,18 @@ def bound(kind: Kind, binder: Binder, body: Basic) -> Atom:
     if kind is Kind.GROWTH:
         name = f"{under}({_printed(body)})"
     else:
-        name = f"{_PRINTED[kind]}{f'_{{{under}}}' if under else ''}[{_printed(body)}{given}]"
+        script = f"_{{{under}}}" if under else ""
+        name = f"{_PRINTED[kind]}{binder.mark}{script}[{_printed(body)}{given}]"
     hidden = (
         set() if kind in (Kind.PROBABILITY, Kind.EXPECTATION, Kind.DERIVATIVE) else {binder.index}
     )
     atom = opaque(name, (letters(body) - hidden) | binder.outer, kind)
     atom.binder, atom.body = binder, body
     return atom
+
+
+def order_of(term: Expr) -> Atom:
+    return bound(Kind.ORDER, Binder(domain="O"), term)
 
 
 def is_named(atom: Atom) -> bool:

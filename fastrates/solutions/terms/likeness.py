@@ -61,12 +61,12 @@ def have_one_operator(one: Atom, other: Atom) -> bool:
     if one.kind is Kind.NORM:
         return a.domain == b.domain or {a.domain, b.domain} == {"", "2"}
     pairs = ((bare(a.index), bare(b.index)), (bare(a.domain), bare(b.domain)))
-    return a.given == b.given and all(x == y or not (x and y) for x, y in pairs)
+    return (a.mark, a.given) == (b.mark, b.given) and all(x == y or not (x and y) for x, y in pairs)
 
 
 def _with_law_apart(measure: Binder) -> Binder:
     variable, _, law = measure.domain.partition(r"\sim")
-    return Binder(variable, law, given=measure.given)
+    return Binder(variable, law, mark=measure.mark, given=measure.given)
 
 
 def _turned(term: Basic) -> Basic:

@@ -23,7 +23,7 @@ from fastrates.solutions.reading.vocabulary import ACCENTS, FONTS, GREEK
 
 # Words that authors type as bare letters.
 _WORD = re.compile(
-    r"VC-?dim|Prob|Pr|Var|var|Cov|KL|VC|err(or)?|Err|loss|sign|sgn|Rad|Risk|bias|dim|[Tt]r(?=\()"
+    r"VC-?dim|Prob|Pr|Var|var|Cov|KL|TV(?=\()|VC|err(or)?|Err|loss|sign|sgn|Rad|Risk|bias|dim|[Tt]r(?=\()"
     r"|arg|diam|poly|size|vol|[A-Za-z](?=[a-z]*[aiou])[a-z]{3,}"
 )
 _MARKS = {"*", "'", r"\prime", "+", "-", r"\dagger", r"\perp", r"\circ"}

@@ -62,7 +62,7 @@ def statistic(name: Name, bracketed: Nodes, value: Value) -> Expr | None:
     items, given = conditioned(bracketed)
     if _VARIANCE.fullmatch(name.stem) and not name.power:
         return bound(
-            Kind.VARIANCE, _given(binder(name.below, (), value), given, value), value(items)
+            Kind.VARIANCE, _under(name, binder(name.below, (), value), given, value), value(items)
         )
     is_event = _EVENT.search(latex(items))
     if name.stem == "I" and is_event:
@@ -73,8 +73,8 @@ def statistic(name: Name, bracketed: Nodes, value: Value) -> Expr | None:
     ):
         return None
     stem = name.base if "D" in name.stem else ()
-    measure = binder((), (), value, (*stem, *name.below, *name.marks, *name.power))
-    return bound(Kind.PROBABILITY, _given(measure, given, value), event(items, value))
+    measure = binder((), (), value, (*stem, *name.below, *name.power))
+    return bound(Kind.PROBABILITY, _under(name, measure, given, value), event(items, value))
 
 
 def is_an_event(node: Node) -> bool:
@@ -110,7 +110,9 @@ def expectation(name: Name, rest: Nodes, value: Value) -> tuple[Expr, int]:
         items = rest[:end]
     items, given = conditioned(items)
     body = indicator(items, value) if r"\ne" in items else value(items)
-    return bound(Kind.EXPECTATION, _given(binder(name.below, (), value), given, value), body), end
+    return bound(
+        Kind.EXPECTATION, _under(name, binder(name.below, (), value), given, value), body
+    ), end
 
 
 def call(name: Name, bracketed: Nodes) -> Expr:
@@ -119,7 +121,8 @@ def call(name: Name, bracketed: Nodes) -> Expr:
     return unknown((*name.nodes, *raised, Group("(", bracketed, ")")), kind)
 
 
-def _given(under: Binder, given: Nodes, value: Value) -> Binder:
+def _under(name: Name, under: Binder, given: Nodes, value: Value) -> Binder:
+    under = replace(under, mark=latex(name.marks).replace(r"\prime", "'"))
     if not given:
         return under
     outer = under.outer | letters_in(given)
@@ -149,6 +152,9 @@ def is_expectation(name: Name, rest: Nodes) -> bool:
         return False
     if name.stem != "E":
         return bool(_EXPECTATION.fullmatch(name.stem))
+    is_over_its_variables = name.below and letters_in(name.below) <= letters_in(rest[:1])
+    if is_over_its_variables and re.fullmatch(r"[A-Z](,?[A-Z])*", latex(name.below)):
+        return True
     if is_group(rest[0], "[") or r"\sim" in name.below or _SAMPLE.fullmatch(latex(name.below)):
         return True
     return not name.below and bool(

@@ -149,7 +149,7 @@ class _Translator:
     def _sum(self, nodes: Nodes) -> str:
         if nodes[-1:] in ((")",), ("]",), ("?",), (".",)):  # a bracket or a stop too many
             nodes, self.certain = nodes[:-1], False
-        nodes = without_dots(_without_thousands(nodes))
+        nodes = without_dots(nodes)
         if not nodes:
             raise UnreadableError("a side is empty")
         if stray := next((node for node in nodes if node in _LOOSER_THAN_A_SUM), None):
@@ -350,12 +350,3 @@ def _is_coefficient(nodes: Nodes) -> bool:
         )
         and nodes[-1:] != (r"\frac",)
     )
-
-
-def _without_thousands(nodes: Nodes) -> Nodes:
-    """`10,000` is one number."""
-    if "," not in nodes:
-        return nodes
-    shape = "".join(node if isinstance(node, str) and len(node) == 1 else " " for node in nodes)
-    commas = {found.start() for found in re.finditer(r"(?<=\d),(?=\d{3}(?!\d))", shape)}
-    return tuple(node for at, node in enumerate(nodes) if at not in commas)

@@ -9,6 +9,7 @@ from fastrates.solutions.reading.chains import Chain, Sign, Statement, chains
 from fastrates.solutions.reading.passages import Break, Directive, Formula, Passage
 from fastrates.solutions.reading.typesetting import DOUBT, TooLargeError
 from fastrates.solutions.reading.vocabulary import STEPS
+from fastrates.solutions.terms.atoms import order_of
 from fastrates.solutions.terms.names import calls
 from fastrates.solutions.text.facts import (
     SIGNS,
@@ -143,8 +144,12 @@ class Narrative:
         for step in run:
             if step.claims and step.sign in SIGNS:
                 claim = step.claims[0]
+                stated = relation(claim.left.value, SIGNS[step.sign], claim.right.value)
+                self._memory.claim(stated, [step])
+            elif step.claims and step.sign == r"\lesssim":
+                claim = step.claims[0]
                 self._memory.claim(
-                    relation(claim.left.value, SIGNS[step.sign], claim.right.value), [step]
+                    relation(claim.left.value, "<=", order_of(claim.right.value)), [step]
                 )
         signs = {SIGNS.get(step.sign, "?").rstrip("=") for step in run} - {""}
         if (

@@ -15,16 +15,17 @@ from fastrates.solutions.checking.bench import Bench
 from fastrates.solutions.checking.linearity import linear_in
 from fastrates.solutions.checking.monotony import carries, helpful_sign
 from fastrates.solutions.checking.support import Need, Support
-from fastrates.solutions.terms.atoms import Atom, atoms, deep_symbols, opaque, replaced_within
+from fastrates.solutions.terms.atoms import Atom, Kind, atoms, deep_symbols, opaque, replaced_within
 from fastrates.solutions.terms.expansion import as_written
 from fastrates.solutions.terms.likeness import alike
-from fastrates.solutions.text.facts import FLIPPED, WEAK
+from fastrates.solutions.text.facts import FLIPPED, WEAK, relation
 from fastrates.solutions.text.lines import Line
 
 MAX_LINES = 4  # in one argument
 _MAX_GOALS = 8
 _MAX_BOUNDS = 3  # that are tried for one quantity
 _MAX_QUANTITIES = 6
+_SOME_CONSTANT = Symbol("C_0")
 
 Close = Callable[[Bench, Expr, str, Expr], Support | None]
 
@@ -101,6 +102,8 @@ def _citation(move: _Move) -> Need:
 
 def _successors(bench: Bench, sources: Sources, goal: _Goal) -> Iterator[_Goal]:
     for x in goal.unmatched[:_MAX_QUANTITIES]:
+        if isinstance(x, Atom) and x.kind is Kind.ORDER:
+            continue
         on_left = x in deep_symbols(goal.left)
         side, direction = (goal.left, goal.sign) if on_left else (goal.right, FLIPPED[goal.sign])
         for move in islice(_moves(bench, sources, goal, x, side, direction), _MAX_BOUNDS):
@@ -118,14 +121,26 @@ def _moves(
     parts = [*sorted((p for p in around if p.has(x)), key=str), x]
     for line in sources.about(x):
         for instance, needs in instances(line, x, bench):
-            stated = _in_terms_of(instance, present)
-            if any(move.stated == stated for move in goal.moves):
+            stated = _without_orders(_in_terms_of(instance, present), goal)
+            if stated is None or any(move.stated == stated for move in goal.moves):
                 continue
             for part in parts:
                 for sign, value, weight in _bounds(stated, part):
                     helps = sign == "==" or sign == helpful_sign(side, direction, part)
                     if helps and x not in deep_symbols(value):
                         yield _Move(side, direction, part, sign, value, weight, line, stated, needs)
+
+
+def _without_orders(stated: Boolean, goal: _Goal) -> Boolean | None:
+    """`a = O(b)` is `a <= C b`, and serves only a link that is itself about an order."""
+    orders = atoms(stated, kind=Kind.ORDER)
+    if not orders:
+        return stated
+    if not atoms(goal.right, kind=Kind.ORDER) or atoms(stated.lhs, kind=Kind.ORDER):
+        return None
+    values = {x: _SOME_CONSTANT * x.body for x in orders if x.binder.domain == "O"}
+    is_upper = stated.rel_op not in (">", ">=")
+    return relation(stated.lhs, "<=", stated.rhs.xreplace(values)) if is_upper else None
 
 
 def _in_terms_of(stated: Boolean, present: set[Symbol]) -> Boolean:

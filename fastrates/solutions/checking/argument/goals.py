@@ -10,6 +10,7 @@ from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
 from derivations.notation import to_text
+from fastrates.solutions.checking import conventions
 from fastrates.solutions.checking.argument.elimination import from_lines
 from fastrates.solutions.checking.argument.record import Sources
 from fastrates.solutions.checking.bench import Bench, Budget
@@ -23,12 +24,19 @@ from fastrates.solutions.checking.support import Support
 from fastrates.solutions.checking.verdicts import supported, unchecked
 from fastrates.solutions.links import Verdict
 from fastrates.solutions.reading.vocabulary import ARROWS
-from fastrates.solutions.terms.atoms import Binder, Kind, atoms, bound, deep_symbols, variables
+from fastrates.solutions.terms.atoms import (
+    Binder,
+    Kind,
+    atoms,
+    bound,
+    deep_symbols,
+    order_of,
+    variables,
+)
 from fastrates.solutions.text.facts import SIGNS, WEAK, Fact, Shape, relation
 
 _CLOSING_DEPTH = 2
 _MAX_TAIL_BOUNDS = 4
-_CONSTANT = re.compile(r"[cC](_(\d|prime))?")
 _SOME_CONSTANT = re.compile(r"constant|universal|absolute|\bfor some\b")
 _SMALL_CONSTANT = sympy.Rational(1, 1000)
 _ANY_PROBABILITY = bound(Kind.PROBABILITY, Binder(), S.true)
@@ -41,7 +49,7 @@ def by_argument(bench: Bench, sources: Sources) -> Verdict:
     if step.sign in ARROWS:
         support = _for_arrow(bench, sources, left, step.sign, right)
     elif step.sign == r"\lesssim":
-        support = _for_relation(bench, sources, relation(left, "<=", _order_of(right)))
+        support = _for_relation(bench, sources, relation(left, "<=", order_of(right)))
     elif step.sign in SIGNS:
         stated = relation(left, SIGNS[step.sign], right)
         tails = replace(bench, premises=tuple(_tail_bounds(sources)), budget=Budget())
@@ -88,16 +96,21 @@ def _close(bench: Bench, left: Expr, sign: str, right: Expr) -> Support | None:
 
 def _for_some_constant(bench: Bench, sources: Sources, small: Expr, large: Expr) -> Support | None:
     """`C sqrt(d/n)` is an order of growth, and the `c` of `exp(-c n t²)` is any small number."""
+    step = sources.step
     chosen = {fact.subject for fact in bench.facts if fact.shape in (Shape.VALUE, Shape.UPPER)}
-    free = [
-        x for x in variables(large) - deep_symbols(small) - chosen if _CONSTANT.fullmatch(x.name)
-    ]
-    if len(free) != 1 or not _SOME_CONSTANT.search(f"{sources.step.words} {sources.step.nearby}"):
+    free = list(filter(conventions.is_a_constant, variables(large) - deep_symbols(small) - chosen))
+    if len(free) != 1:
         return None
     (c,) = free
+    has_a_meaning = any(
+        c in fact.symbols and fact.step is None for fact in step.facts + step.doubts
+    )
+    is_any = c.name[0] == "C" and step.has_prose and not has_a_meaning
+    if not is_any and not _SOME_CONSTANT.search(f"{step.words} {step.nearby}"):
+        return None
     rest, scaled = large.as_independent(c, as_Add=True)
     if not (scaled / c).has(c):
-        close, large, size = within_order, rest + _order_of(scaled / c), "large"
+        close, large, size = within_order, rest + order_of(scaled / c), "large"
     elif any(x.has(c) for x in large.atoms(sympy.exp)):
         close, large, size = show, large.xreplace({c: _SMALL_CONSTANT}), "small"
     else:
@@ -105,10 +118,6 @@ def _for_some_constant(bench: Bench, sources: Sources, small: Expr, large: Expr)
     support = close(bench, small, "<=", large)
     support = support or from_lines(bench, sources, small, "<=", large, close)
     return support and support + Support(needs=(f"{to_text(c)} to be {size} enough",))
-
-
-def _order_of(term: Expr) -> Expr:
-    return bound(Kind.ORDER, Binder(domain="O"), term)
 
 
 def _tail_bounds(sources: Sources) -> Iterator[Fact]:

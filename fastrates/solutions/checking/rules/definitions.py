@@ -2,17 +2,28 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 import sympy
 from sympy import Expr, Mul, S, Symbol
+from sympy.logic.boolalg import Boolean
 
 from derivations.notation import to_text
 from fastrates.solutions.checking import glossary
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
 from fastrates.solutions.checking.rules.rademacher import process
-from fastrates.solutions.checking.support import by
-from fastrates.solutions.terms.atoms import Atom, Kind, atoms, deep_symbols, is_named, letters
+from fastrates.solutions.checking.support import Need, Support, by
+from fastrates.solutions.terms.atoms import (
+    Atom,
+    Kind,
+    atoms,
+    deep_symbols,
+    is_named,
+    letters,
+    variables,
+)
 from fastrates.solutions.terms.likeness import arguments, bare, head
+from fastrates.solutions.text.facts import relation
 
 _LOSS = re.compile(r"(ell|l|L|loss|Loss|phi|c)([_^].*)?")
 
@@ -28,6 +39,23 @@ def definition_bounds(wanted: Wanted) -> Iterator[Bound]:
     ):
         for value in formulas(wanted) if recognises(wanted.atom) else ():
             yield Bound(value, by(f"the definition of {what}", f"{name} to be {to_text(value)}"))
+
+
+def by_names(left: Expr, right: Expr) -> Iterator[tuple[Boolean, Support]]:
+    """A letter such as `x̄` is an average, and Pinsker's inequality joins two divergences."""
+    for x in sorted(filter(glossary.is_average, variables(left) ^ variables(right)), key=str):
+        for total in atoms(right if left.has(x) else left, kind=Kind.SUM):
+            if total.binder.size is not None and x.name.partition("_")[0] in letters(total):
+                stated = relation(x, "==", total / total.binder.size)
+                yield stated, by("the definition of an average", Need.of(stated))
+    distances = filter(glossary.is_total_variation, atoms(left, right))
+    for distance, divergence in product(
+        distances, filter(glossary.is_divergence, atoms(left, right))
+    ):
+        if letters(distance) - {"T", "V", "d", "D", "t", "v"} <= letters(divergence):
+            need = f"{distance.name} to be the largest difference in the chance of an event"
+            lemma = (distance**2 <= divergence / 2) & (divergence >= 0)
+            yield lemma, by("Pinsker's inequality", need)
 
 
 def _is_about(term: Expr, atom: Symbol) -> bool:

@@ -11,7 +11,7 @@ from derivations.notation import to_text
 from fastrates.solutions.checking import conventions, glossary
 from fastrates.solutions.checking.bench import Bench
 from fastrates.solutions.checking.evident import never_negative
-from fastrates.solutions.checking.linearity import EXTREMES, LINEAR, Normaliser
+from fastrates.solutions.checking.linearity import LINEAR, Normaliser
 from fastrates.solutions.checking.optima import stationary_points
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
 from fastrates.solutions.checking.support import Support, by
@@ -21,6 +21,7 @@ from fastrates.solutions.terms.atoms import (
     atoms,
     bound,
     is_named,
+    occurs,
     variables,
 )
 from fastrates.solutions.terms.expansion import expanded, substituted
@@ -28,6 +29,7 @@ from fastrates.solutions.terms.renaming import renamed
 from fastrates.solutions.text.facts import relation
 
 AT_A_MEMBER = "the definition of a supremum or an infimum"
+_RANGES = {Kind.SUPREMUM: "sup", Kind.INFIMUM: "inf", Kind.SOME: "quantifier"}
 _MAX_MEMBERS = 6
 
 
@@ -123,7 +125,7 @@ def at_members(left: Basic, right: Basic) -> tuple[list[Boolean], Support]:
     present = left.free_symbols | right.free_symbols
     calls = (x for x in atoms(left, right) if is_named(x))
     arguments = {name for x in calls for name in re.findall(r"(?<=[(,])[^(),]+(?=[,)])", x.name)}
-    for extreme in (x for x in atoms(left, right) if x.kind in EXTREMES and x.binder.index):
+    for extreme in (x for x in atoms(left, right) if x.kind in _RANGES and x.binder.index):
         index, body = extreme.binder.index, extreme.body
         for member in sorted({index, *arguments})[:_MAX_MEMBERS]:
             value = body if member == index else renamed(body, index, member)
@@ -131,11 +133,15 @@ def at_members(left: Basic, right: Basic) -> tuple[list[Boolean], Support]:
                 continue
             moved = value.free_symbols - (set() if member == index else body.free_symbols)
             if moved & present:
-                lemmas.append(
-                    relation(extreme, ">=" if extreme.kind is Kind.SUPREMUM else "<=", value)
-                )
-                needs.append(f"{member} to be in the range of the {extreme.name[:3]}")
+                lemmas.append(_of_a_member(extreme, value))
+                needs.append(f"{member} to be in the range of the {_RANGES[extreme.kind]}")
     return lemmas, by(AT_A_MEMBER if lemmas else "", *needs)
+
+
+def _of_a_member(whole: Atom, value: Basic) -> Boolean:
+    if whole.kind is Kind.SOME:
+        return sympy.Implies(value, occurs(whole), evaluate=False)
+    return relation(whole, ">=" if whole.kind is Kind.SUPREMUM else "<=", value)
 
 
 def at_minimiser(*terms: Basic) -> tuple[list[Boolean], Support]:

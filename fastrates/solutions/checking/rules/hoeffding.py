@@ -185,7 +185,9 @@ def _mean(
     if means or (_is_sum(statistic) and statistic.body.is_Add):
         return -Add(*means) / slope
     suggested = [x for x in variables(other) if x.name in names]
-    return suggested[0] * (count if _is_sum(statistic) else 1) if len(suggested) == 1 else None
+    if len(suggested) == 1:
+        return suggested[0] * (count if _is_sum(statistic) else 1)
+    return S.Zero if _is_sum(statistic) and not suggested else None
 
 
 def _stated_width(statistic: Symbol, bench: Bench) -> Expr | None:

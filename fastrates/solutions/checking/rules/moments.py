@@ -29,7 +29,8 @@ def moment_bounds(wanted: Wanted) -> Iterator[Bound]:
     atom, bench = wanted.atom, wanted.bench.under(wanted.atom)
     for mean in wanted.others(Kind.EXPECTATION)[:2] if wanted.target is not None else ():
         linear = linear_in(wanted.target, [mean])
-        if not linear or linear[1] != 0 or mean.binder.given != atom.binder.given:
+        is_one_law = (mean.binder.mark, mean.binder.given) == (atom.binder.mark, atom.binder.given)
+        if not linear or linear[1] != 0 or not is_one_law:
             continue
         level = 1 / linear[0][mean]
         if bench.is_constant(level, mean) and (

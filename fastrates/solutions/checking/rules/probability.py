@@ -76,6 +76,8 @@ def _implies(bench: Bench, first: Boolean, second: Boolean) -> Support | None:
     if outer := bench.holds(claim, *lemmas):
         return support + normaliser.support + outer
     bounds, members = at_members(first, second)
+    if bounds and atoms(claim, kind=Kind.SOME) and (outer := bench.holds(claim, *bounds)):
+        return members + normaliser.support + outer
     least, minimiser = at_minimiser(claim, *bounds)
     outer = bench.holds(claim, *bounds, *least) if least else None
     return outer and minimiser + members + normaliser.support + outer

@@ -152,7 +152,8 @@ def massart_bounds(wanted: Wanted) -> Iterator[Bound]:
     size /= 2 if supremum.body.has(sympy.Abs) else 1  # each term counts with both its signs
     if proxy.has(sympy.log) or supremum.binder.size not in (None, size) or sympy.denom(size) != 1:
         return
-    if not (positive := wanted.bench.requires(sympy.Ge(target, 0))):
+    is_a_series = any(not x.body.is_Pow or x.body.exp != 2 for x in atoms(proxy, kind=Kind.SUM))
+    if is_a_series or not (positive := wanted.bench.requires(sympy.Ge(target, 0))):
         return
     term = to_text(supremum.body.replace(sympy.Abs, lambda x: x))
     needs = [f"{term} to be sub-Gaussian, with mean 0 and variance proxy {to_text(proxy)}"]

@@ -29,7 +29,7 @@ def venn(*terms: Expr) -> tuple[list[Expr], Boolean] | None:
     basic = sorted({leaf for event in events for leaf in _leaves(event)}, key=str)
     if len(chances) < 2 or len(measures - {Binder()}) > 1 or len(basic) > MAX_VENN_EVENTS:
         return None
-    if len(basic) == len(events):
+    if len(basic) == len(events) or len({x.binder.mark for x in chances}) > 1:
         return None
     regions = {
         values: opaque(f"region{''.join(str(int(v)) for v in values)}", (), Kind.MAGNITUDE)
