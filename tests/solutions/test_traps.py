@@ -155,3 +155,8 @@ def test_a_comma_in_a_range_is_no_thousands_separator():
 
 def test_a_step_between_neighbours_in_a_sequence_names_their_order():
     assert only(r"\[a_k + a_{k-1} \le 2a_{k-1}\]").status == "conditional"
+
+
+def test_a_link_is_never_its_own_condition():
+    assert marks(r"\[|A| = |B| \le 2|B|\]") == "uv"
+    assert marks(r"\[2d - d = d \ge 1\]") == "vu"

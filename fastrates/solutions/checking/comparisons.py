@@ -60,9 +60,11 @@ def compared(step: Step, claim: Claim, bench: Bench) -> Verdict:
         fresh = replace(bench, budget=Budget())
         return _algebraic(Trial(step, fresh, relation(left, sign, right)), claim, note)
     statement = relation(left, sign, right)
-    if support := bench.holds_as_link(statement):
-        return supported(support)
-    return _algebraic(Trial(step, bench, statement), claim)
+    support = bench.holds_as_link(statement)
+    verdict = supported(support) if support else _algebraic(Trial(step, bench, statement), claim)
+    if {statement, statement.reversed} & set(Support(needs=verdict.needs).statements):
+        return unchecked("it was found to follow only from itself")
+    return verdict
 
 
 def _without_atoms(side: Expr) -> Expr:
