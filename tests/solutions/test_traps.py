@@ -160,3 +160,40 @@ def test_a_step_between_neighbours_in_a_sequence_names_their_order():
 def test_a_link_is_never_its_own_condition():
     assert marks(r"\[|A| = |B| \le 2|B|\]") == "uv"
     assert marks(r"\[2d - d = d \ge 1\]") == "vu"
+
+
+@pytest.mark.parametrize(
+    "product",
+    [r"\frac12.\log(e^{4x})", r"x.\frac42", "x.2", "2.x", "x . 2"],
+)
+def test_a_low_dot_may_be_a_product(product):
+    assert "i" not in marks(rf"For $x > 0$, \[x + x = {product} \le 3x\]")
+
+
+def test_a_low_dot_before_a_term_is_read_as_a_product():
+    assert (
+        marks(r"For $x > 0$, \[x + x = \frac12.(4x) = \frac{4.x}{2} = x.2 = .5 \cdot 4x\]")
+        == "vvvv"
+    )
+
+
+def test_a_wrong_decimal_is_still_accused():
+    assert marks(r"For $x > 0$, \[x + x = 2x = 2.5x\]") == "vi"
+
+
+def test_zero_is_no_choice_of_a_parameter():
+    assert only(r"Let $x = \|u\|$. \[\|u\|^2 \le b\|u\| + c\]").status == "unchecked"
+
+
+def test_a_rule_is_not_used_against_the_usual_ranges():
+    link = r"\[P(\bar X_n - \mu \le %s\epsilon) \le e^{-2n\epsilon^2}\]"
+    assert (marks(link % "-"), marks(link % "")) == ("c", "u")
+
+
+def test_a_sum_is_not_shared_out_evenly_to_fit_the_other_side():
+    link = r"\[\sum_{k=1}^n E[X_k] = %s\]"
+    assert (marks(link % r"n\mu"), marks(link % "b")) == ("c", "u")
+
+
+def test_a_function_at_sample_points_is_no_law():
+    assert "law" not in only(r"\[\sum_{k=1}^m E[y_k] = \sum_{k=1}^m f(x_k)\]").message

@@ -158,11 +158,12 @@ class Bench:
         return kept
 
     def requires(self, *claims: Boolean) -> Support | None:
-        """A rule's side conditions: each proved, or else named unless it is impossible."""
+        """A rule's side conditions: each proved, or else named if usual ranges allow it."""
         total = Support()
         for claim in claims:
             support = self.holds(claim)
-            if support is None and not self.oracle.is_possible([claim, *self.known(claim)]):
+            usual = conventions.usual_ranges(self.unranged(claim))
+            if not (support or self.oracle.is_possible([claim, *usual, *self.known(claim)])):
                 return None
             total += support or Support(needs=(Need.of(claim),))
         return total

@@ -97,8 +97,7 @@ def at_best_choice(bench: Bench, left: Expr, sign: str, right: Expr) -> Support 
     (x,) = vanished
     for point in stationary_points(left, x):
         tuned = substituted(left, {x: point})
-        if not tuned.has(S.NaN, S.ComplexInfinity) and (
-            support := bench.holds(relation(tuned, sign, right))
-        ):
+        is_a_choice = point != 0 and not tuned.has(S.NaN, S.ComplexInfinity)
+        if is_a_choice and (support := bench.holds(relation(tuned, sign, right))):
             return Support(needs=(f"{x} = {to_text(point)}",)) + support
     return None

@@ -18,6 +18,7 @@ from fastrates.solutions.checking.conventions import is_parameter
 from fastrates.solutions.checking.meaning import never_defined, still_needed
 from fastrates.solutions.checking.oracle import Oracle
 from fastrates.solutions.checking.orders import by_order, is_about_order
+from fastrates.solutions.checking.support import Support
 from fastrates.solutions.checking.verdicts import unchecked
 from fastrates.solutions.links import Status, Verdict
 from fastrates.solutions.reading.vocabulary import ARROWS
@@ -58,7 +59,7 @@ def _consult(sources: Sources, oracle: Oracle) -> None:
     if verdicts[step.number].status is not Status.UNCHECKED or not step.claims:
         return
     bench = replace(_bench(step, step.claims[0], oracle), premises=(), may_narrow=True)
-    verdict = _guarded(partial(by_argument, bench, sources))
+    verdict = _unless_vacuous(_guarded(partial(by_argument, bench, sources)), bench)
     if verdict.status is Status.VALID:
         verdict = still_needed(step, step.claims[0], bench) or verdict
     if verdict.status is not Status.UNCHECKED:
@@ -194,7 +195,14 @@ def _for_reading(step: Step, claim: Claim, bench: Bench) -> Verdict:
         return unchecked(f"it repeats line {earlier[0].place.line}")
     if verdict.status is Status.VALID:
         return still_needed(step, claim, bench) or verdict
-    return verdict
+    return _unless_vacuous(verdict, bench)
+
+
+def _unless_vacuous(verdict: Verdict, bench: Bench) -> Verdict:
+    """Anything follows from needs that contradict each other, or the text."""
+    if bench.admits(Support(needs=verdict.needs)):
+        return verdict
+    return unchecked("it was found to follow only from conditions that cannot all hold")
 
 
 def _change_of_direction(step: Step) -> str:

@@ -140,6 +140,10 @@ def _of_each_term(bench: Bench, total: Atom, low: Expr, sign: str, high: Expr) -
     is_bounded = isinstance(base, Atom) and is_counted and expanded(high - low - scale * term) != 0
     if not (is_moment or is_bounded) or total.kind not in (Kind.SUM, Kind.PRODUCT) or scale == 0:
         return None
+    if sign == "==" and not _is_an_even_share(
+        bench, total, expanded(high - low - scale * term) / scale
+    ):
+        return None
     is_smaller = scale.could_extract_minus_sign()
     if not is_smaller and sign != "==" and total.binder.low is None:
         return None  # a sum over a class is large because one term is, not because all are
@@ -150,3 +154,10 @@ def _of_each_term(bench: Bench, total: Atom, low: Expr, sign: str, high: Expr) -
         return need
     positive = bench.holds(sympy.Gt(-scale if is_smaller else scale, 0))
     return positive and need + positive
+
+
+def _is_an_even_share(bench: Bench, total: Atom, value: Expr) -> bool:
+    """Whether the terms may all have a value: it is fixed, and was not divided by their number."""
+    size = total.binder.size
+    is_divided = size is not None and size.is_Symbol and not (value * size).cancel().has(size)
+    return value == 0 or (bench.is_fixed(value) and not is_divided)

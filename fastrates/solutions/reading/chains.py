@@ -24,6 +24,8 @@ from fastrates.solutions.reading.typesetting import (
 from fastrates.solutions.reading.vocabulary import ARROWS, BRACKETS, OPERATORS, RELATIONS
 
 _SIGNS = RELATIONS | ARROWS
+_QUANTIFIERS = {r"\forall", r"\exists"}
+_PAUSES = (GAP, "&", ".", ",")
 _JOINS = _SIGNS | OPERATORS
 _CONNECTIVE = re.compile(
     r"and|or|for|if|iff|where|since|by|so|with|then|otherwise|when|whenever|as|because|thus|hence"
@@ -121,7 +123,7 @@ def _row(pieces: list[Piece], place: Place) -> _Row:
     items = _top_level([p for p in pieces if not (isinstance(p, Remark) and p.aside)])
     target, pause = row.main, ""  # `pause` is what has come between two terms
     for at, item in enumerate(items):
-        if item in ("&", GAP, ".") and not _in_number(items, at):
+        if item in ("&", GAP, ".") and not _is_in_a_term(items, at, target):
             pause = pause or GAP
             continue
         if _is_separator(items, at, target):
@@ -143,7 +145,7 @@ def _row(pieces: list[Piece], place: Place) -> _Row:
             rest = items[at:]
             if not _SIGNS & set(target) and pause == GAP and target[0] != r"\forall":
                 target.append(DOUBT)
-            elif not _SIGNS & set(target) or target[0] in (r"\forall", r"\exists"):
+            elif not _SIGNS & set(target) or target[0] in _QUANTIFIERS:
                 row.remarks += [" for ", _as_formula(target, place)]
                 target.clear()
             elif _SIGNS & set(rest) and not _is_condition(rest):
@@ -203,14 +205,19 @@ def _is_worded(group: Group, held: dict[Words, Remark]) -> bool:
     return any(not remark.word or len(group.items) == 1 for remark in remarks)
 
 
-def _in_number(items: list[Piece], at: int) -> bool:
-    return items[at] == "." and str([*items[at + 1 : at + 2], ""][0]).isdigit()
+def _is_in_a_term(items: list[Piece], at: int, target: list[Node]) -> bool:
+    """A dot is a decimal point, or a product's sign as in `a.(b + c)`, if a term follows it."""
+    after = [*items[at + 1 : at + 2], GAP][0]
+    if items[at] != "." or isinstance(after, Remark):
+        return False
+    is_in_a_statement = bool(target) and not _QUANTIFIERS & {target[0], after}
+    return str(after).isdigit() or (is_in_a_statement and after not in {*_JOINS, *_PAUSES})
 
 
 def _is_separator(items: list[Piece], at: int, target: list[Node]) -> bool:
     """A comma ends a statement, except inside a list such as `i = 1, ..., n` or `a, b > 0`."""
     if items[at] == r"\colon":
-        return bool(target) and target[0] in (r"\forall", r"\exists")
+        return bool(target) and target[0] in _QUANTIFIERS
     if items[at] not in (",", ";"):
         return False
     rest = [item for item in items[at + 1 : at + 60] if item not in ("&", ".", ",")]
@@ -242,7 +249,7 @@ def _starts_statement(remark: Remark, rest: list[Piece]) -> bool:
 def _is_condition(items: list[Piece]) -> bool:
     """Whether what follows a statement is a range, such as `n >= 1` or `0 < x < 1`."""
     signs = [item for item in items if item in _SIGNS]
-    short = len([item for item in items if item not in (GAP, "&", ".", ",")]) <= 4 * len(signs) + 1
+    short = len([item for item in items if item not in _PAUSES]) <= 4 * len(signs) + 1
     return items[0] == r"\forall" or r"\dots" in items or (short and "=" not in signs)
 
 

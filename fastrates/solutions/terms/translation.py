@@ -209,7 +209,7 @@ class _Translator:
             return self._placed(unknown(nodes[at:end])), end
         if found := name_at(nodes, at):
             return self._named(nodes, *found)
-        if node in (DOUBT, "*"):
+        if node in (DOUBT, "*") or _is_a_low_dot(nodes, at):
             self.certain &= node == "*" and at + 1 < len(nodes)
             return (" " if node == DOUBT else r" \cdot "), at + 1
         if isinstance(node, str) and re.fullmatch(r"[0-9./!+-]|\\cdot", node):
@@ -339,6 +339,20 @@ class _Translator:
 def _has_base(nodes: Nodes, at: int) -> bool:
     r"""Whether the bracket at `at` is the argument of `\log_2` or `\log^2`."""
     return at > 2 and nodes[at - 3] in FUNCTIONS and nodes[at - 2] in ("_", "^")
+
+
+def _is_a_low_dot(nodes: Nodes, at: int) -> bool:
+    """The dot of `2.n` or `n.2`, which is no decimal point."""
+    before, after = ["/", *nodes[:at]][-1], [*nodes[at + 1 :], "0"][0]
+    may_start_a_number = str(before).isdigit() or before in {
+        "/",
+        "*",
+        "+",
+        "-",
+        r"\cdot",
+        *FUNCTIONS,
+    }
+    return nodes[at] == "." and not (may_start_a_number and str(after).isdigit())
 
 
 def _is_coefficient(nodes: Nodes) -> bool:

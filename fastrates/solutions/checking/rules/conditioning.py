@@ -12,7 +12,7 @@ from fastrates.solutions.checking.rules.probability import tail
 from fastrates.solutions.checking.support import by
 from fastrates.solutions.terms.atoms import Atom, Kind, atoms, is_named, letters, variables
 from fastrates.solutions.terms.expansion import expanded, substituted
-from fastrates.solutions.terms.likeness import alike, head
+from fastrates.solutions.terms.likeness import alike, arguments, head
 from fastrates.solutions.terms.renaming import renamed
 
 _DENSITY = re.compile(r"([fpqDP]|mu|pi)(_.*)?")
@@ -73,9 +73,15 @@ def _at_a_value(term: Expr, law: Atom, index: str) -> tuple[Expr | None, ...]:
 def mass_bounds(wanted: Wanted) -> Iterator[Bound]:
     """A law adds up to 1. If that is all that the link says, nothing is checked."""
     atom = wanted.atom
-    if not wanted.other.is_number and _is_a_law(atom.body, atom.binder.index):
+    weight, index = atom.body, atom.binder.index
+    if not wanted.other.is_number and _is_a_law(weight, index) and not _is_at_points(weight, index):
         need = f"{atom.body.name} to be a law, taken over all its values"
         yield Bound(S.One, by("the total mass of a law", need))
+
+
+def _is_at_points(term: Symbol, index: str) -> bool:
+    """`f(x_i)` is a function at the points of a sample, where `f(i)` may be a law."""
+    return head(term).startswith("f") and f"_{index}" in "".join(arguments(term)).replace("{", "")
 
 
 def _is_a_law(weight: Expr, index: str) -> bool:
