@@ -167,7 +167,7 @@ def test_a_link_is_never_its_own_condition():
     [r"\frac12.\log(e^{4x})", r"x.\frac42", "x.2", "2.x", "x . 2"],
 )
 def test_a_low_dot_may_be_a_product(product):
-    assert "i" not in marks(rf"For $x > 0$, \[x + x = {product} \le 3x\]")
+    assert "i" not in marks(rf"For $x > 0$, \[x + x = {product} = 2x\]")
 
 
 def test_a_low_dot_before_a_term_is_read_as_a_product():
@@ -182,7 +182,7 @@ def test_a_wrong_decimal_is_still_accused():
 
 
 def test_zero_is_no_choice_of_a_parameter():
-    assert only(r"Let $x = \|u\|$. \[\|u\|^2 \le b\|u\| + c\]").status == "unchecked"
+    assert marks(r"\[M \le X^2 \|u\|^2\] Then \[M \le \|u\|^2 \|v\|^2\]") == "uu"
 
 
 def test_a_rule_is_not_used_against_the_usual_ranges():
