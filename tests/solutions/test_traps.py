@@ -197,3 +197,12 @@ def test_a_sum_is_not_shared_out_evenly_to_fit_the_other_side():
 
 def test_a_function_at_sample_points_is_no_law():
     assert "law" not in only(r"\[\sum_{k=1}^m E[y_k] = \sum_{k=1}^m f(x_k)\]").message
+
+
+def test_a_dot_may_end_a_quantifier():
+    link = r"\[P(\neg\exists h \in H. R(h) > t) = P(\forall h \in H. R(h) %s t)\]"
+    assert (marks(link % r"\le"), marks(link % r"\ge")) == ("v", "u")
+
+
+def test_a_positive_part_is_a_maximum():
+    assert marks(r"For real $x$, \[(1 - x)_+ + [1 + x]_+ \ge 2 = [1 - 2]_+ + 3\]") == "vi"

@@ -11,6 +11,7 @@ from sympy.logic.boolalg import Boolean
 
 from fastrates.solutions.checking import conventions
 from fastrates.solutions.checking.evident import WHOLE_CLASS, always, by_cases, is_evident
+from fastrates.solutions.checking.glossary import is_density
 from fastrates.solutions.checking.oracle import LINK_STEPS, SIDE_STEPS, TIDYING_STEPS, Oracle
 from fastrates.solutions.checking.support import Extra, Need, Support, naming
 from fastrates.solutions.terms.atoms import Atom, Binder, Kind, atoms, bound, letters, variables
@@ -106,6 +107,7 @@ class Bench:
         if inner:
             bases = {p.base for p in claim.atoms(sympy.Pow) if _may_have_a_sign(p)}
             guesses += [sympy.Gt(base, 0) for base in sorted(bases, key=str)]
+            guesses += [x >= 0 for x in atoms(claim) for y in self.ranges if is_density(x, y)]
         if self.ranges and not claim.is_Relational:
             # Scaling an event by `lambda >= 0` takes a positive lambda.
             weak = (

@@ -33,6 +33,12 @@ def is_average(x: Symbol) -> bool:
     return is_plain and bool(_AVERAGE.fullmatch(head(x)) or is_on_a_sample) and not is_complexity(x)
 
 
+def is_density(term: Expr, index: str) -> bool:
+    """`f(x)` or `p_X(x)`, in a sum or an integral over `x`."""
+    is_a_call = isinstance(term, Atom) and is_named(term) and arguments(term) == [index]
+    return is_a_call and bool(re.fullmatch(r"[fp](_[A-Z])?", head(term)))
+
+
 def is_learnt(rule: str) -> bool:
     """Whether it is usually chosen by looking at the sample."""
     return bool(_LEARNT.fullmatch(bare(rule)))

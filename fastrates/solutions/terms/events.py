@@ -97,6 +97,9 @@ def _quantified(items: Nodes, value: Value) -> Boolean | None:
     below: Nodes
     above: Nodes = ()
     ends = [at for at, item in enumerate(items) if item in (r"\colon", ",")]
+    ends = ends or [
+        at for at, (a, b) in enumerate(pairwise(items)) if a == "." and not str(b).isdigit()
+    ]
     trailing = [
         at for at, item in enumerate(items) if isinstance(item, Words) and item.text in _TRAILING
     ]

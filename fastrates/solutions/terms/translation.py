@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from sympy import Basic, Expr, S, Symbol
+from sympy import Basic, Expr, Max, S, Symbol
 from sympy.logic.boolalg import Boolean
 
 from derivations.notation import NotationError, evaluated, readings
@@ -255,6 +255,8 @@ class _Translator:
                 Kind.NORM, Binder(domain=latex(below), outer=letters_in(below)), self.value(items)
             )
             return self._placed(norm) + (self._exponent(above, True) if above else ""), end
+        if below == ("+",) and opener in ("(", "[") and not above:
+            return self._placed(Max(self.value(items), 0)), end
         if below or (above == ("-", "1") and re.search("[A-Z].*[A-Z]", latex(items))):
             raise UnreadableError
         if opener == "[" and is_an_event(group):  # Iverson's bracket

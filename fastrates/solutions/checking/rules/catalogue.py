@@ -18,6 +18,7 @@ from fastrates.solutions.checking.rules.concentration import (
 from fastrates.solutions.checking.rules.conditioning import (
     bernoulli_bounds,
     density_bounds,
+    density_tail_bounds,
     mass_bounds,
     threshold_bounds,
     total_bounds,
@@ -92,6 +93,7 @@ RULES: dict[Kind, tuple[Callable[[Wanted], Iterator[Bound]], ...]] = {
         generalisation_bounds,
         no_mistake_bounds,
         total_bounds,
+        density_tail_bounds,
     ),
     Kind.INDICATOR: (probability_bounds,),
     Kind.EXPECTATION: (

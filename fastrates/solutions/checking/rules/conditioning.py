@@ -7,6 +7,7 @@ import sympy
 from sympy import Add, Expr, Mul, S, Symbol
 
 from derivations.notation import to_text
+from fastrates.solutions.checking.glossary import is_density
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
 from fastrates.solutions.checking.rules.probability import tail
 from fastrates.solutions.checking.support import by
@@ -61,6 +62,17 @@ def density_bounds(wanted: Wanted) -> Iterator[Bound]:
             if term in _at_a_value(atom.body, law, index):
                 need = f"{law.name} to be the law of what is random, over all its values"
                 yield Bound(total / scale, by("the definition of a mean", need))
+
+
+def density_tail_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """The chance of exceeding a level, as the integral of a density from there on."""
+    variable, level = tail(wanted.atom.body) or (S.Zero, S.Zero)
+    for total in () if wanted.atom.binder.given else wanted.others(Kind.INTEGRAL):
+        under = total.binder
+        is_a_tail = variable.is_Symbol and (under.low, under.high) == (level, S.Infinity)
+        if is_a_tail and is_density(total.body, under.index):
+            need = f"{total.body.name} to be the density of {to_text(variable)}"
+            yield Bound(total, by("the definition of a density", need))
 
 
 def _at_a_value(term: Expr, law: Atom, index: str) -> tuple[Expr | None, ...]:

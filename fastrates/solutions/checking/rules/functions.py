@@ -7,6 +7,7 @@ from sympy import Add, Expr, S, Symbol
 from sympy.logic.boolalg import Boolean
 
 from derivations.notation import to_text
+from fastrates.solutions.checking.glossary import is_sample_mean
 from fastrates.solutions.checking.linearity import linear_in
 from fastrates.solutions.checking.rules.bounds import Bound, Wanted
 from fastrates.solutions.checking.support import Support, by
@@ -74,6 +75,9 @@ def jensen_bounds(wanted: Wanted) -> Iterator[Bound]:
 def _of_a_mean(point: Expr, mean: Atom, inner: Atom, support: Support) -> Iterator[Bound]:
     scale, own = point.as_independent(*atoms(point), as_Add=False)
     weight = mean.body / inner
+    if (size := mean.binder.size) and weight == 1 and _is_average_of(point, inputs(inner)[0]):
+        need = f"{point} to be the average of the {to_text(size)} points {inputs(inner)[0]}"
+        yield Bound(mean / size, support + Support(needs=(need,)))
     if not (
         isinstance(own, Atom) and own.kind is mean.kind and own.binder.agrees_with(mean.binder)
     ):
@@ -86,6 +90,18 @@ def _of_a_mean(point: Expr, mean: Atom, inner: Atom, support: Support) -> Iterat
         is_uniform = weight == 1 and own.binder.size == 1 / scale
         need = f"the weights {to_text(scale * weight)} to be a probability distribution"
         yield Bound(scale * mean, support + Support(needs=() if is_uniform else (need,)))
+
+
+def _is_average_of(point: Expr, member: Expr) -> bool:
+    """Whether it is named as `x_bar` is, beside the members `x_t`."""
+    letter, _, index = str(member).partition("_")
+    return (
+        bool(index)
+        and member.is_Symbol
+        and point.is_Symbol
+        and is_sample_mean(point)
+        and str(point).startswith(letter + "_")
+    )
 
 
 def tangent_bounds(wanted: Wanted) -> Iterator[Bound]:

@@ -107,8 +107,9 @@ def deviation(chance: Atom, other: Expr, bench: Bench) -> Deviation | None:
         return None
     level = expanded(level - linear[1] - slope * mean)
     positive = bench.requires(sympy.Gt(scale, 0)) if scale.free_symbols else Support()
-    if not bench.is_fixed(level * scale) or positive is None:
+    if positive is None or not (fixed := _fixed(level * scale, other, bench)):
         return None
+    positive += fixed
     divides = any(x.args[0].has(1 / count) for x in other.atoms(sympy.exp))
     is_unnamed = not _is_statistic(statistic)
     is_total = _is_sum(statistic) or _TOTAL.fullmatch(statistic.name) or (is_unnamed and divides)
@@ -131,6 +132,14 @@ def deviation(chance: Atom, other: Expr, bench: Bench) -> Deviation | None:
         _stated_width(statistic, bench),
         support,
     )
+
+
+def _fixed(level: Expr, other: Expr, bench: Bench) -> Support | None:
+    """A letter of no known kind is hardly random if it also stands in the bound on the chance."""
+    unsure = {x for x in level.free_symbols if not bench.is_fixed(x)}
+    if not unsure <= variables(other) - bench.random or atoms(*unsure):
+        return None
+    return Support(needs=tuple(f"{x} to be fixed" for x in sorted(unsure, key=str)))
 
 
 def _is_sum(x: Symbol) -> bool:

@@ -23,6 +23,7 @@ from fastrates.solutions.terms.atoms import (
 )
 from fastrates.solutions.terms.expansion import expanded
 
+_SCALARS = {"alpha", "beta", "lambda", "eta", "c", "t", "a", "h"}
 _EUCLIDEAN = (Binder(), Binder(domain="2"))
 _BALL = re.compile(r"(?:\w\\colon ?)?\\\| ?(\w)\\\|(?:_\{(.*?)\})?\\le ?(1|[A-Z](?:_\{\d\})?)")
 
@@ -61,6 +62,10 @@ def norm_bounds(wanted: Wanted) -> Iterator[Bound]:
         return
     is_a_norm = not re.match(r"0|\\frac|1/", atom.binder.domain)  # as `p < 1` gives none
     peers = [norm for norm in norms if norm.binder == atom.binder and is_a_norm]
+    for peer in peers:
+        factor = atom.body / peer.body
+        if factor.is_Symbol and factor not in peer.body.free_symbols and factor.name in _SCALARS:
+            yield Bound(abs(factor) * peer, by("scaling a norm", f"{factor} to be a number"))
     for signs in product((1, -1), repeat=len(peers)) if peers else ():
         if expanded(atom.body - Add(*(s * x.body for s, x in zip(signs, peers, strict=True)))) == 0:
             if len(peers) == 1 or wanted.sign == "<=":
