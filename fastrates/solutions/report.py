@@ -71,7 +71,10 @@ class Report:
     def _rendered(self, template: str) -> str:
         from derivations.render.pages import environment
 
-        return environment("fastrates.solutions").get_template(template).render(report=self)
+        # A page is passed on, so it does not show where its author keeps their files.
+        folder = self.name.removesuffix(Path(self.name).name)
+        page = environment("fastrates.solutions").get_template(template)
+        return page.render(report=self, folder=folder)
 
     def __repr__(self) -> str:
         return self.text()

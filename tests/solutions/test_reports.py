@@ -90,3 +90,12 @@ def test_jupyter_shows_typeset_links():
 
 def test_control_characters_do_not_reach_the_terminal():
     assert "\x1b" not in str(check_solution("\\[ f(\x1b[2J x) + 1 = g(x) \\] \\input{\x1b[2J}"))
+
+
+def test_a_page_does_not_show_the_folder(tmp_path):
+    (tmp_path / "part.tex").write_text(r"For $n > 0$, \[n + n = 2n\]")
+    (tmp_path / "main.tex").write_text(r"\[x + x = 2x\] \input{part} \input{missing}")
+    page = check_solution(tmp_path / "main.tex").html()
+    assert "<h1>main.tex</h1>" in page
+    assert "part.tex:1" in page
+    assert tmp_path.name not in page

@@ -206,3 +206,16 @@ def test_a_dot_may_end_a_quantifier():
 
 def test_a_positive_part_is_a_maximum():
     assert marks(r"For real $x$, \[(1 - x)_+ + [1 + x]_+ \ge 2 = [1 - 2]_+ + 3\]") == "vi"
+
+
+def test_an_integral_splits_where_its_parts_meet():
+    link = r"\[\int_0^\infty g(x)dx = \int_0^t g(x)dx + \int_%s^\infty g(x)dx\]"
+    assert (marks(link % "t"), marks(link % "s")) == ("v", "u")
+
+
+def test_chebyshev_for_a_standard_variable_names_its_variance():
+    assert "Var[Z] <= 1" in only(r"\[P(|Z| \ge k) \le 1/k^2\]").needs
+
+
+def test_the_dots_of_an_abbreviation_are_no_products():
+    assert "c" not in marks(r"\[x + x = 2x \; s.t. \; x > 0\]")

@@ -25,6 +25,7 @@ from fastrates.solutions.reading.vocabulary import ARROWS, BRACKETS, OPERATORS, 
 
 _SIGNS = RELATIONS | ARROWS
 _QUANTIFIERS = {r"\forall", r"\exists"}
+_ABBREVIATION = re.compile(r"(s\.t|i\.e|e\.g|a\.[se]|w\.(h\.)?p|w\.r\.t|i\.i\.d)\.")
 _PAUSES = (GAP, "&", ".", ",")
 _JOINS = _SIGNS | OPERATORS
 _CONNECTIVE = re.compile(
@@ -209,6 +210,10 @@ def _is_in_a_term(items: list[Piece], at: int, target: list[Node]) -> bool:
     """A dot is a decimal point, or a product's sign as in `a.(b + c)`, if a term follows it."""
     after = [*items[at + 1 : at + 2], GAP][0]
     if items[at] != "." or isinstance(after, Remark):
+        return False
+    start = max(at - 5, 0)
+    shape = "".join(x if isinstance(x, str) and len(x) == 1 else " " for x in items[start : at + 6])
+    if any(at - start in range(*found.span()) for found in _ABBREVIATION.finditer(shape)):
         return False
     is_in_a_statement = bool(target) and not _QUANTIFIERS & {target[0], after}
     return str(after).isdigit() or (is_in_a_statement and after not in {*_JOINS, *_PAUSES})

@@ -255,8 +255,9 @@ class _Translator:
                 Kind.NORM, Binder(domain=latex(below), outer=letters_in(below)), self.value(items)
             )
             return self._placed(norm) + (self._exponent(above, True) if above else ""), end
-        if below == ("+",) and opener in ("(", "[") and not above:
-            return self._placed(Max(self.value(items), 0)), end
+        if below == ("+",) and opener in ("(", "["):
+            positive_part = self._placed(Max(self.value(items), 0))
+            return positive_part + (self._exponent(above, True) if above else ""), end
         if below or (above == ("-", "1") and re.search("[A-Z].*[A-Z]", latex(items))):
             raise UnreadableError
         if opener == "[" and is_an_event(group):  # Iverson's bracket

@@ -70,6 +70,7 @@ from fastrates.solutions.checking.rules.sums import (
     integral_bounds,
     product_bounds,
     range_bounds,
+    split_bounds,
     term_bounds,
 )
 from fastrates.solutions.terms.atoms import Kind
@@ -130,7 +131,7 @@ RULES: dict[Kind, tuple[Callable[[Wanted], Iterator[Bound]], ...]] = {
         integral_bounds,
         product_bounds,
     ),
-    Kind.INTEGRAL: (range_bounds, mass_bounds),
+    Kind.INTEGRAL: (split_bounds, range_bounds, mass_bounds),
     Kind.DERIVATIVE: (derivative_bounds,),
     Kind.GROWTH: (growth_bounds,),
     Kind.NORM: (norm_bounds, coordinate_bounds, moment_norm_bounds),

@@ -120,7 +120,9 @@ def spread_bounds(wanted: Wanted) -> Iterator[Bound]:
     """A variable in an interval has a variance of at most a quarter of its squared length."""
     a, b = _ENDS
     ends = (a, b) if {a, b} <= variables(wanted.other) else (S.Zero, S.One)
-    if wanted.sign == "<=" and variables(wanted.other) <= {a, b} and not atoms(wanted.other):
+    is_suggested = ends == (a, b) or wanted.target == S.One / 4
+    is_plain = variables(wanted.other) <= {a, b} and not atoms(wanted.other)
+    if wanted.sign == "<=" and is_suggested and is_plain:
         need = f"{to_text(wanted.atom.body)} to lie in [{ends[0]}, {ends[1]}]"
         yield Bound((ends[1] - ends[0]) ** 2 / 4, by("Popoviciu's inequality", need))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, permutations
 
 import sympy
 from sympy import Expr, Mul, S, Symbol
@@ -100,6 +100,17 @@ def range_bounds(wanted: Wanted) -> Iterator[Bound]:
         if all(supports):
             support = sum(filter(None, supports), by("widening the range"))
             yield Bound(bound(atom.kind, other.binder, atom.body), support)
+
+
+def split_bounds(wanted: Wanted) -> Iterator[Bound]:
+    """An integral is the sum of those over two ranges that meet."""
+    whole = wanted.atom.binder
+    parts = [x for x in wanted.others(Kind.INTEGRAL) if x.body == wanted.atom.body]
+    for first, second in permutations(parts[:3], 2):
+        ends = first.binder.low, first.binder.high, second.binder.high
+        is_alike = first.binder.index == second.binder.index == whole.index and None not in ends
+        if is_alike and ends == (whole.low, second.binder.low, whole.high):
+            yield Bound(first + second, by("splitting the integral"))
 
 
 def _inside(bench: Bench, inner: Binder, outer: Binder) -> Support | None:
