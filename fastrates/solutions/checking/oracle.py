@@ -34,14 +34,16 @@ class Oracle:
         integers: Iterable[Symbol] = (),
         steps: int = SIDE_STEPS,
     ) -> bool:
-        """Nothing is proved from facts that contradict each other."""
+        """Nothing is proved from facts in which the same effort finds a contradiction."""
         question = _question(claim, _without_dangling(claim, set(facts)), integers)
-        return self._entails(question, steps) and self.is_possible(*question[1:])
+        return self._entails(question, steps) and self.is_possible(*question[1:], steps)
 
-    def is_possible(self, facts: Iterable[Boolean], integers: Iterable[Symbol] = ()) -> bool:
+    def is_possible(
+        self, facts: Iterable[Boolean], integers: Iterable[Symbol] = (), steps: int = TIDYING_STEPS
+    ) -> bool:
         """False only if the facts are proved to contradict each other."""
         question = _question(S.false, _without_dangling(S.false, set(facts)), integers)
-        return not (question[1] and self._entails(question, TIDYING_STEPS))
+        return not (question[1] and self._entails(question, steps))
 
     def counterexample(
         self, claim: Boolean, facts: Iterable[Boolean], integers: Iterable[Symbol] = ()
