@@ -164,9 +164,10 @@ class Bench:
         total = Support()
         for claim in claims:
             support = self.holds(claim)
-            usual = conventions.usual_ranges(self.unranged(claim))
-            if not (support or self.oracle.is_possible([claim, *usual, *self.known(claim)])):
-                return None
+            if support is None:
+                usual = conventions.usual_ranges(self.unranged(claim))
+                if not self.oracle.is_possible([claim, *usual, *self.known(claim)]):
+                    return None
             total += support or Support(needs=(Need.of(claim),))
         return total
 

@@ -129,8 +129,9 @@ def _relations_between_names(trial: Trial, claim: Claim) -> Iterator[Boolean]:
     are_neighbours = len(names) == 2 and len({x.name.rpartition("_")[0] or x for x in names}) == 1
     is_order = trial.statement.rel_op != "=="
     pair = sizes if len(sizes) == len(lone) == 2 else names * (are_neighbours and is_order)
-    for sign in ("<=", ">=") if is_order else ("==",):
-        yield from [relation(pair[0], sign, pair[1])] if pair else []
+    if pair:
+        signs = ("<=", ">=") if is_order else ("==",)
+        yield from (relation(pair[0], sign, pair[1]) for sign in signs)
 
 
 def _excuse(trial: Trial) -> Verdict | None:

@@ -76,8 +76,10 @@ class Binder:
     def agrees_with(self, other: Self) -> bool:
         """An author may write the domain once, and then leave it out."""
         pairs = ((self.index, other.index), (self.domain, other.domain))
-        is_one_law = (self.mark, self.given) == (other.mark, other.given)
-        return is_one_law and all(a == b or not (a and b) for a, b in pairs)
+        return self.has_law_of(other) and all(a == b or not (a and b) for a, b in pairs)
+
+    def has_law_of(self, other: "Binder") -> bool:
+        return (self.mark, self.given) == (other.mark, other.given)
 
 
 def counting(index: str, low: Expr, high: Expr) -> Binder:

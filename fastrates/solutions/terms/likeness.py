@@ -61,7 +61,7 @@ def have_one_operator(one: Atom, other: Atom) -> bool:
     if one.kind is Kind.NORM:
         return a.domain == b.domain or {a.domain, b.domain} == {"", "2"}
     pairs = ((bare(a.index), bare(b.index)), (bare(a.domain), bare(b.domain)))
-    return (a.mark, a.given) == (b.mark, b.given) and all(x == y or not (x and y) for x, y in pairs)
+    return a.has_law_of(b) and all(x == y or not (x and y) for x, y in pairs)
 
 
 def _with_law_apart(measure: Binder) -> Binder:

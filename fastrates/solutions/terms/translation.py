@@ -69,6 +69,7 @@ _LOOSER_THAN_A_SUM = RELATIONS | set(
 )
 _DERIVATIVE = re.compile(r"\\frac\{(d|\\delta)(\^\{\d\})?.*\}\{(d|\\delta)[ A-Za-z\\]|.*\\partial")
 _SHORTHAND = re.compile(r"\de[-+]?\d|\d[a-z]!")  # `1e-9`, and `2m!` for `(2m)!`
+_BEFORE_A_NUMBER = {"/", "*", "+", "-", r"\cdot", *FUNCTIONS}
 _UNDEFINED = (S.ComplexInfinity, S.NaN, S.Infinity, S.NegativeInfinity, S.ImaginaryUnit)
 
 
@@ -346,16 +347,11 @@ def _has_base(nodes: Nodes, at: int) -> bool:
 
 def _is_a_low_dot(nodes: Nodes, at: int) -> bool:
     """The dot of `2.n` or `n.2`, which is no decimal point."""
+    if nodes[at] != ".":
+        return False
     before, after = ["/", *nodes[:at]][-1], [*nodes[at + 1 :], "0"][0]
-    may_start_a_number = str(before).isdigit() or before in {
-        "/",
-        "*",
-        "+",
-        "-",
-        r"\cdot",
-        *FUNCTIONS,
-    }
-    return nodes[at] == "." and not (may_start_a_number and str(after).isdigit())
+    may_start_a_number = str(before).isdigit() or before in _BEFORE_A_NUMBER
+    return not (may_start_a_number and str(after).isdigit())
 
 
 def _is_coefficient(nodes: Nodes) -> bool:

@@ -29,8 +29,7 @@ def moment_bounds(wanted: Wanted) -> Iterator[Bound]:
     atom, bench = wanted.atom, wanted.bench.under(wanted.atom)
     for mean in wanted.others(Kind.EXPECTATION)[:2] if wanted.target is not None else ():
         linear = linear_in(wanted.target, [mean])
-        is_one_law = (mean.binder.mark, mean.binder.given) == (atom.binder.mark, atom.binder.given)
-        if not linear or linear[1] != 0 or not is_one_law:
+        if not linear or linear[1] != 0 or not mean.binder.has_law_of(atom.binder):
             continue
         level = 1 / linear[0][mean]
         if bench.is_constant(level, mean) and (
