@@ -227,3 +227,13 @@ def test_a_contradiction_that_takes_long_to_find_proves_nothing(monkeypatch):
     x = sympy.Symbol("x")
     monkeypatch.setattr(oracle, "entails", lambda *question: question[-1] > oracle.TIDYING_STEPS)
     assert not oracle.Oracle().proves(x > 5, [x > 1, sympy.exp(x) < 2])
+
+
+def test_chebyshev_keeps_to_one_law():
+    link = r"For $t > 0$, \[P%s(|X - E[X]| \ge t) \le Var(X)/t^2\]"
+    assert (marks(link % ""), marks(link % "'")) == ("v", "u")
+
+
+def test_the_integral_of_a_tail_keeps_to_one_law():
+    link = r"Let $X \ge 0$. \[E%s[X] = \int_0^\infty P(X > t)dt\]"
+    assert (marks(link % ""), marks(link % "'")) == ("v", "u")

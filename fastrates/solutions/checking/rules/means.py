@@ -157,7 +157,7 @@ def tail_bounds(wanted: Wanted) -> Iterator[Bound]:
         if (
             is_chance
             and is_whole
-            and not chance.binder.given
+            and chance.binder.has_law_of(atom.binder)
             and tail(chance.body) == (atom.body, level)
         ):
             positive = [] if wanted.sign == "<=" else [sympy.Ge(atom.body, 0)]

@@ -41,7 +41,7 @@ def moment_bounds(wanted: Wanted) -> Iterator[Bound]:
                     proved("markov", mu=mean, epsilon=level),
                     by("Markov's inequality") + support + signs,
                 )
-    if (sides := tail(atom.body)) and not atom.binder.given:
+    if (sides := tail(atom.body)) and atom.binder.has_law_of(Binder()):
         yield from _beyond_a_multiple(bench, *sides)
         yield from _chebyshev(wanted, bench, *sides)
 
