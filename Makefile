@@ -21,6 +21,9 @@ benchmarks: .venv/peers
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
+# The demo needs few theorems and the tests check each afresh, so neither has the build check them.
+.venv/product .venv/dev: export HATCH_BUILD_NO_HOOKS := true
+
 .venv/product: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
 	touch $@

@@ -1,6 +1,7 @@
 """Checked theorems and lemmas kept on disk, under a key made from all the code that checked them.
 
-The cache only saves time: a missing, damaged or read-only one means checking the proof again.
+A build stores the library's inside the package, and anything else goes to the user's cache. Both
+only save time: an entry that is missing, stale or damaged means checking the proof again.
 """
 
 import hashlib
@@ -15,6 +16,8 @@ from typing import TypeVar
 
 import sympy
 from platformdirs import user_cache_path
+
+PACKAGED = Path(__file__).with_name("checked")
 
 _T = TypeVar("_T")
 _LEMMAS = "derivations.tactics.lemmas."  # how their names begin; no theorem's code bears on them
@@ -38,11 +41,12 @@ def cached(name: str, check: Callable[[], _T]) -> _T:
     """What this very code stored under a name, if it is intact, or else a fresh result."""
     folder = Path(os.environ.get("FASTRATES_CACHE") or user_cache_path("fastrates"))
     path = folder / f"{name}.derivation"
-    with suppress(OSError):
-        stored = path.read_bytes()
-        seal, contents = stored[:32], stored[32:]
-        if seal == _seal(name, contents):
-            return pickle.loads(contents)
+    for place in (PACKAGED / path.name, path):
+        with suppress(OSError):
+            stored = place.read_bytes()
+            seal, contents = stored[:32], stored[32:]
+            if seal == _seal(name, contents):
+                return pickle.loads(contents)
     derivation = check()
     contents = pickle.dumps(derivation)
     with suppress(OSError):

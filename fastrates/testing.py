@@ -10,13 +10,13 @@ from contextlib import suppress
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from random import Random
 from typing import Any
 
 import fastrates as fr
 from derivations.derivation import Result
 from derivations.kernel.terms import Term
 from derivations.notation import Source
+from derivations.prover import samples
 
 __all__ = [
     "assert_computes",
@@ -29,7 +29,7 @@ __all__ = [
 ]
 __tracebackhide__ = True  # pytest then points at the user's line
 
-_DRAWS_FOR_A_POINT = 200
+_DRAWS_FOR_A_POINT = 10
 
 
 def assert_holds(
@@ -114,16 +114,12 @@ def _expect(holds: bool, evidence: object) -> None:
 
 
 def _allowed_points(result: Result, draws: int) -> Iterator[tuple[dict[str, float], float]]:
-    random = Random(0)
-    names = sorted(x.name for x in result.bound.free_symbols)
-    for _ in range(draws):
-        point = {name: _draw(random, name in result.integers) for name in names}
+    """Each value has few digits, so that a failure is easy to repeat."""
+    names = sorted(result.bound.free_symbols, key=str)
+    for drawn in islice(samples(names, result.conditions, result.integers, is_wide=True), draws):
+        point = {
+            x.name: int(drawn[x]) if x.name in result.integers else float(f"{float(drawn[x]):.3g}")
+            for x in names
+        }
         with suppress(fr.InputError):
             yield point, result.value(**point)
-
-
-def _draw(random: Random, whole: bool) -> float:
-    if whole:
-        return round(10 ** random.uniform(0, random.choice((2, 5))))
-    low, high = random.choice(((-3, 0), (-1, 0), (0, 1)))
-    return float(f"{10 ** random.uniform(low, high):.3g}")

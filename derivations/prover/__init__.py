@@ -1,6 +1,7 @@
 """Real inequalities: proved, refuted at a checked point, or unknown."""
 
 from derivations.prover.questions import enclose, entailment, entails, find_counterexample, prove
+from derivations.prover.samples import samples
 from derivations.prover.verdict import Entailment, Status, Verdict
 
 __all__ = [
@@ -12,4 +13,5 @@ __all__ = [
     "entails",
     "find_counterexample",
     "prove",
+    "samples",
 ]

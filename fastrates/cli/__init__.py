@@ -8,6 +8,7 @@ import gc
 import io
 import sys
 import traceback
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
@@ -33,21 +34,26 @@ COMMANDS = {
     "balance": "balance",
     "histogram": "histogram",
 }
+_STATUSES = "Exit status: 0 fine; 1 refuted, wrong or violated; 2 bad input; 3 undecided; 4 failed."
 
-app = typer.Typer(
-    help="Derive, simulate and check the bounds of statistical learning theory.",
-    epilog="Exit status: 0 fine; 1 refuted, wrong or violated; 2 bad input; 3 undecided; 4 failed.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for _name, _module in COMMANDS.items():
-    _command = import_module(f"{__name__}.{_module}").command
-    # A formula may start with a minus sign, so an unknown option is passed on as an argument.
-    _settings = {"ignore_unknown_options": True}
-    _summary = (_command.__doc__ or "").partition("\n")[0]
-    app.command(_name, context_settings=_settings, short_help=_summary)(_command)
+
+def _app(names: Iterable[str]) -> typer.Typer:
+    app = typer.Typer(
+        help="Derive, simulate and check the bounds of statistical learning theory.",
+        epilog=_STATUSES,
+        callback=lambda: None,  # Without one, Typer takes a lone command for the whole program.
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for name in names:
+        command = import_module(f"{__name__}.{COMMANDS[name]}").command
+        # A formula may start with a minus sign, so an unknown option is passed on as an argument.
+        settings = {"ignore_unknown_options": True}
+        summary = (command.__doc__ or "").partition("\n")[0]
+        app.command(name, context_settings=settings, short_help=summary)(command)
+    return app
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -57,8 +63,9 @@ def main(arguments: list[str] | None = None) -> None:
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        app(arguments, prog_name="fastrates")
+        _app(COMMANDS.keys() & arguments[:1] or COMMANDS)(arguments, prog_name="fastrates")
     except SystemExit as stop:
         # Typer and Rich also exit with 1, when a pipe closes or input ends. Only a verdict may.
         if stop.code != Exit.FALSE or isinstance(stop.__context__, typer.Exit):

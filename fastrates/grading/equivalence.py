@@ -1,13 +1,9 @@
 """Whether two answers say the same.
 
-Proving every pair equal would take quadratic time. So each answer gets a fingerprint, its value at
-one arbitrary point, and only answers with the same fingerprint are put to the prover. A fingerprint
+Proving every pair equal would take quadratic time. So each answer gets a fingerprint, its values at
+the question's samples, and only answers with the same one are put to the prover. A fingerprint
 alone never joins two answers, and a failure here only leaves them in two groups.
 """
-
-from random import Random
-
-import sympy
 
 from derivations.notation import parse
 from derivations.rates import Relation, rate_of
@@ -25,8 +21,8 @@ def fingerprint(task: tuple[Question, Outcome]) -> str:
         formula = parse(outcome.meaning)
         if outcome.is_order and question.limit in question.variables:
             formula = rate_of(formula, question.limit, question.assume) or formula
-        point = {name: _arbitrary(name.name) for name in formula.free_symbols}
-        return str(sympy.Abs(formula.xreplace(point).evalf(30)).evalf(_DIGITS))
+        values = question.domain.widened(formula.free_symbols).values(formula)
+        return " ".join(abs(value).str(_DIGITS, radius=False) for value in values)
     except Exception:
         return outcome.meaning
 
@@ -49,7 +45,3 @@ def say_the_same(key: Key, first: Outcome, second: Outcome) -> bool:
     if first.meaning == second.meaning:
         return True
     return isinstance(key, Question) and are_equivalent((key, first, second))
-
-
-def _arbitrary(name: str) -> sympy.Float:
-    return sympy.Float(Random(name).uniform(1.1, 1.9), 30)

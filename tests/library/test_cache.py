@@ -10,6 +10,7 @@ from derivations.library import check_proof
 def checks(tmp_path, monkeypatch):
     """Derive through a new cache, and count how often the proof is really checked."""
     monkeypatch.setenv("FASTRATES_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(storage, "PACKAGED", tmp_path / "package")
     derivation, count = check_proof("hoeffding"), []
 
     def derive():
@@ -23,6 +24,20 @@ def checks(tmp_path, monkeypatch):
 
 def test_a_second_derivation_is_read_back(checks):
     assert [checks(), checks()] == [1, 1]
+
+
+def test_what_a_build_stored_needs_no_cache_and_no_check(checks, tmp_path):
+    checks()
+    (tmp_path / "cache").rename(tmp_path / "package")
+    assert checks() == 1
+    assert not (tmp_path / "cache").exists()
+
+
+def test_what_other_code_built_is_not_believed(checks, tmp_path, monkeypatch):
+    checks()
+    (tmp_path / "cache").rename(tmp_path / "package")
+    monkeypatch.setattr(storage, "_code_key", lambda _: b"another version")
+    assert [checks(), checks()] == [2, 2]
 
 
 def test_other_code_checks_again(checks, monkeypatch):

@@ -8,15 +8,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import islice
-from random import Random
 from typing import Any
 
 from flint import arb
-from sympy import Expr, Ge, Integer, Le, Lt, Rational, Rel, Symbol
+from sympy import Expr, Ge, Le, Lt, Rational, Rel, Symbol
 
 from derivations.errors import InputError
 from derivations.notation import to_text
-from derivations.prover import Status, enclose, entails, prove
+from derivations.prover import Status, enclose, entails, prove, samples
 from derivations.rates import Comparison, compare
 from derivations.specialisation import substituted
 from fastrates.checking.formulas import indices_in
@@ -25,7 +24,6 @@ from fastrates.checking.judgement import Point
 STEPS = 2_000_000  # for one claim, so that a verdict does not depend on the load
 _SAMPLES = 3
 _DRAWS = 30
-_RANGES = ((0.06, 0.45), (1.1, 3.9), (0.5, 1), (4, 60), (0.001, 0.05), (-3, -0.1))
 _TYPICAL = {"n": "100", "m": "100", "K": "10", "Y": "3", "delta": "1/20", "epsilon": "1/10"}
 _CLOSE = 1e-10
 _FAILING = {"<=": (1,), "<": (1,), ">=": (-1,), ">": (-1,), "==": (1, -1), "!=": ()}
@@ -47,6 +45,10 @@ class Domain:
 
     def narrowed(self, *facts: Any) -> "Domain":
         return replace(self, assume=tuple(dict.fromkeys((*self.assume, *facts))))
+
+    def widened(self, variables: Iterable[Symbol]) -> "Domain":
+        further = sorted({*variables} - {*self.symbols}, key=str)
+        return domain_of(self.key, self.assume, self.integers, (*self.symbols, *further))
 
     def compare(self, answer: Expr, form: Expr, limit: str | None = None) -> Comparison:
         return compare(answer, form, self.assume, self.integers, limit)
@@ -118,16 +120,8 @@ class Domain:
 
     @cached_property
     def samples(self) -> tuple[Point, ...]:
-        random = Random(0)
-
-        def candidates(x: Symbol) -> Iterable[Expr]:
-            if x.name in self.integers:
-                return (Integer(random.randint(low, 4 * low)) for low in (5, 25, 2, 500))
-            ranges = [*random.sample(_RANGES[:2], 2), *_RANGES[2:]]
-            return (Rational(round(random.uniform(*ends) * 9973), 9973) for ends in ranges)
-
-        drawn = (self._point(candidates) for _ in range(_DRAWS))
-        return tuple(islice((point for point in drawn if point is not None), _SAMPLES))
+        drawn = islice(samples(self.symbols, self.assume, self.integers), _DRAWS)
+        return tuple(islice((x for x in drawn if enclose(self.key, x).is_finite()), _SAMPLES))
 
     def _point(
         self, candidates: Callable[[Symbol], Iterable[Expr]], closed: bool = False
