@@ -18,6 +18,7 @@ from derivations.specialisation import (
 )
 
 LARGEST_SIZE = 2**62
+_LARGEST_PLAIN = 16  # SymPy takes exp(-pn/q) for a polynomial of degree p, so a longer p is hidden.
 
 
 @dataclass(frozen=True)
@@ -114,8 +115,10 @@ def _roots(bound: sympy.Expr, n: sympy.Symbol, target: sympy.Expr) -> list[sympy
     names: dict[sympy.Expr, sympy.Dummy] = {}
 
     def held(part: sympy.Expr) -> sympy.Expr:
-        if part.is_Rational:
+        if part.is_Rational and max(abs(part.p), part.q) <= _LARGEST_PLAIN:
             return part
+        if part.is_Rational and part < 0:
+            return -held(-part)
         if part == n or not part.has(n):
             return names.setdefault(part, sympy.Dummy(positive=True))
         return part.func(*map(held, part.args))

@@ -33,7 +33,8 @@ def theorem(*arguments: Any, **options: Any) -> Derivation:
         if not _has_model(sorted(hypotheses, key=lambda formula: formula.digest)):
             message = (
                 f'no finite model of the hypotheses of "{derivation.title}" was found. Unless '
-                "they need an infinite one, as a density does, check that they can hold together."
+                "they need a large one, or an infinite one as a density does, check that they "
+                "can hold together."
             )
             warnings.warn(message, NoModelWarning, stacklevel=2)
             break

@@ -4,6 +4,7 @@ A supervised task runs alone in a process while a thread watches what it spends.
 processor time, so a busy machine does not change which tasks finish.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -148,6 +149,7 @@ def _start_pool(workers: int) -> loky.ProcessPoolExecutor:
 def _follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end when it does, even if it is killed outright."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)  # Terms are many and long-lived, and seldom form cycles.
 
     def exit_with_parent() -> None:
         with suppress(psutil.NoSuchProcess):

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from functools import cache
 from itertools import count
 from typing import cast
 
@@ -20,7 +19,7 @@ import sympy
 
 from derivations.kernel import syntax
 from derivations.kernel.sorts import INTEGER, REAL, Joint, Law, Sample, Sort
-from derivations.kernel.terms import Definition, Function, Head, Term, fresh, substitute
+from derivations.kernel.terms import Definition, Function, Head, Term, fresh, remembered, substitute
 from derivations.notation import to_latex
 from derivations.render.idioms import is_built_in, is_counted, plainly, recurrence, shown
 
@@ -56,7 +55,7 @@ class Conventions:
         unguarded = {
             part
             for formula, known in [*((h, plain) for h in hypotheses), (claim, tuple(hypotheses))]
-            for part, condition, given in _guards(formula, {}, known, frozenset())
+            for part, condition, given in guards(formula, known)
             if not proves(condition, given)
         }
         return replace(self, unguarded=self.unguarded | unguarded)
@@ -98,7 +97,7 @@ def spelling(name: Name) -> str:
     return _symbol(name.data.size_name if name.head is Head.SIZE else name.data[0])
 
 
-@cache
+@remembered
 def _symbol(name: str) -> str:
     bare = name.rstrip("'")
     return to_latex(sympy.Symbol(bare)) + name[len(bare) :]
@@ -120,7 +119,7 @@ def _contents(formulas: Sequence[Term]) -> tuple[list[Term], frozenset[Term]]:
     return contents(*formulas), frozenset[Term]().union(*(formula.free for formula in formulas))
 
 
-@cache
+@remembered
 def _parts(whole: Term, with_definitions: bool) -> tuple[Term, ...]:
     """Every part that a reader meets in a term, and perhaps in the definitions of its names."""
     inner = shown(whole).parts
@@ -256,16 +255,20 @@ def _guard(part: Term) -> Term | None:
     return None
 
 
-@cache
+@remembered
 def _has_guard(whole: Term) -> bool:
     body = (whole.data.body,) if whole.head is Head.DEFINED else ()
     return _guard(whole) is not None or any(map(_has_guard, (*whole.args, *body)))
 
 
+def guards(whole: Term, known: tuple[Term, ...]) -> Iterator[tuple[Term, Term, tuple[Term, ...]]]:
+    """Each guarded term as it is printed, with its condition where it is used and what is known."""
+    return _guards(whole, {}, known, frozenset())
+
+
 def _guards(
     part: Term, values: Mapping[Term, Term], known: tuple[Term, ...], opened: frozenset[Definition]
 ) -> Iterator[tuple[Term, Term, tuple[Term, ...]]]:
-    """Each guarded term as it is printed, with its condition where it is used and what is known."""
     part = plainly(part)
     if not _has_guard(part):
         return

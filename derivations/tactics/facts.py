@@ -9,6 +9,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import TypeAlias
 
 from derivations.derivation import Result
@@ -16,10 +17,11 @@ from derivations.kernel import rules
 from derivations.kernel.instances import Instance
 from derivations.kernel.rules import Theorem
 from derivations.kernel.sorts import BOOL, KernelError, require
-from derivations.kernel.syntax import reals, sides
+from derivations.kernel.syntax import power, reals, sides
 from derivations.kernel.terms import Head, Term, Value, formula, make, substitute, term, unfold
+from derivations.render.conventions import Conventions, following, guards
 from derivations.render.formulas import latex
-from derivations.tactics.refusals import step, unproved
+from derivations.tactics.refusals import StepRefused, step, unproved
 from derivations.tactics.search.clauses import restated
 from derivations.tactics.search.engine import Search
 from derivations.tactics.search.equality import chained
@@ -75,9 +77,9 @@ class Fact:
         return any(not source for _, source in self.theorem.trusted)
 
     def __repr__(self) -> str:
-        return latex(self.claim) + (
-            r" \quad \text{(admitted, not proved)}" if self.is_admitted else ""
-        )
+        hypotheses = tuple(in_order(self.theorem.hypotheses))
+        with following(Conventions().guarding(self.claim, hypotheses, is_provable)):
+            return latex(self.claim) + r" \quad \text{(admitted, not proved)}" * self.is_admitted
 
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {self!r}$"
@@ -161,7 +163,10 @@ class Fact:
             return self.le(level, by, because)
 
     def _read(self, step: Value | str, by: By) -> Term:
-        return written(step, [self.claim, *(fact.claim for fact in facts_in(by))])
+        value = written(step, [self.claim, *(fact.claim for fact in facts_in(by))])
+        if isinstance(step, str):
+            _require_positive_bases(value, [self, *by])
+        return value
 
     def _link(self, claim: Term, by: By, because: str, inside: bool) -> Fact:
         with step(because or "calc"):
@@ -224,7 +229,10 @@ def have(claim: Term | str, by: By = (), because: str = "") -> Fact:
     assumes of plain numbers may be used too.
     """
     with step(because or "have"):
+        is_text = isinstance(claim, str)
         claim, facts = _formula(claim, by), facts_in(by)
+        if is_text:
+            _require_positive_bases(claim, by)
         given = tuple(fact.theorem for fact in facts)
         assumed = {h for each in given for h in each.hypotheses if is_numeric(h)}
         ranges = tuple(map(rules.assume, in_order(assumed - {each.claim for each in given})))
@@ -236,6 +244,26 @@ def have(claim: Term | str, by: By = (), because: str = "") -> Fact:
             known = grounded(claim, (*given, *ranges))
             raise unproved("have", claim, [each.claim for each in known], search.gave_up)
     return Fact(theorem, facts, (Link(theorem, because),) if because else ())
+
+
+@lru_cache(maxsize=1024)
+def is_provable(claim: Term, known: tuple[Term, ...]) -> bool:
+    try:
+        have(claim, [assume(each) for each in known])
+    except StepRefused:
+        return False
+    return True
+
+
+def _require_positive_bases(stated: Term, by: By) -> None:
+    """The kernel's x^y is exp(y log x), and for any other base that is not what a text says."""
+    theorems = [fact.theorem for fact in facts_in(by)]
+    known = in_order({x for each in theorems for x in (each.claim, *each.hypotheses)})
+    for part, condition, given in guards(stated, tuple(known)):
+        if part.data is power and not is_provable(condition, given):
+            needed = f"its base must be positive, and {latex(condition)} does not follow"
+            with step():
+                raise KernelError(latex(part), needed, "Give that fact in `by`.")
 
 
 def history(*facts: Fact) -> list[Fact]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 
 import sympy
 
@@ -16,10 +15,10 @@ from derivations.render.document import Block, Section
 from derivations.render.formulas import Printer, latex
 from derivations.tactics.algebra import to_sympy
 from derivations.tactics.excerpts import MAIN, Argument
-from derivations.tactics.facts import By, Fact, assume, facts_in, have, history
+from derivations.tactics.facts import By, Fact, facts_in, history, is_provable
 from derivations.tactics.narration import Narrator, hypotheses_of
 from derivations.tactics.readings import Reading, read_off
-from derivations.tactics.refusals import StepRefused, step
+from derivations.tactics.refusals import step
 from derivations.tactics.search.obligations import closed
 from derivations.tactics.search.shapes import in_order
 from derivations.tactics.subterms import is_numeric
@@ -62,7 +61,7 @@ def theorem(
         )
         for each in every:
             granted = hypotheses_of(fact) | hypotheses_of(each)
-            stated = stated.guarding(each.claim, tuple(granted), _proves)
+            stated = stated.guarding(each.claim, tuple(granted), is_provable)
         return Derivation(
             **vars(main),
             title=title,
@@ -102,21 +101,12 @@ def _reading(
     return read_off(fact.claim, hypotheses, implied, symbols, baseline, limit)
 
 
-@cache
-def _proves(claim: Term, known: tuple[Term, ...]) -> bool:
-    try:
-        have(claim, [assume(each) for each in known])
-    except StepRefused:
-        return False
-    return True
-
-
 def _result(
     fact: Fact, reading: Reading, stated: Conventions, symbols: Mapping[str, Term]
 ) -> Result:
     hypotheses, trusted = hypotheses_of(fact), fact.theorem.trusted
     admitted = in_order(claim for claim, source in trusted if not source)
-    stated = stated.guarding(fact.claim, tuple(hypotheses), _proves)
+    stated = stated.guarding(fact.claim, tuple(hypotheses), is_provable)
     latex = Printer(stated.covering([*hypotheses, fact.claim, *admitted])).latex
     return Result(
         statement=latex(fact.claim),

@@ -171,5 +171,6 @@ def _read_as(reading: Reading, readings: int) -> str:
     risks = " and ".join(risk.removeprefix("+").strip() for risk in claim.risks)
     notes = [*([f"beside {risks}"] if risks else []), *reading.notes]
     notes += ["with its remarks left aside"] * claim.has_remarks
+    notes += ["as the two ends of its chain"] * (len(claim.steps) > 1)
     doubt = " The spelling is ambiguous, so add brackets." if readings > 1 else ""
     return f"Read as {', '.join([shown, *notes])}.{doubt}"

@@ -1,9 +1,11 @@
 """Judging one answer against any key, and each distinct answer of a class in a worker."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby, islice
+from operator import itemgetter
 
 from derivations.notation import NotationError, parse, split_answer, to_text
 from derivations.notation.reader import MAX_LENGTH
@@ -32,6 +34,7 @@ from numerics.workers import Budget, Lost
 
 # The checker counts its own steps. This is far beyond them, for a runaway inside a library.
 ANSWER_BUDGET = Budget(cpu_seconds=120, megabytes=1500)
+_FEWEST_BATCHES, _LARGEST_BATCH = 20, 25
 _CREDITED = (Verdict.CORRECT, Verdict.LOOSER)
 _SAYS_NOTHING = {Kind.BOUND: 1, Kind.SAMPLE_SIZE: 1, Kind.LOWER_BOUND: -1}
 
@@ -62,18 +65,43 @@ def judge(
     hide_key: bool,
     flattened_by: str = "",
 ) -> dict[Answer, Outcome]:
+    def judged(batches: list[list[Answer]]) -> Iterator[tuple[list[Answer], list[Outcome] | Lost]]:
+        tasks = [(items[x[0][0]], [text for _, text in x], hide_key, flattened_by) for x in batches]
+        results = ordered_map(executor, _outcomes, tasks, description="Checking answers")
+        return zip(batches, results, strict=True)
+
+    outcomes: dict[Answer, Outcome] = {}
     distinct = sorted(set(answers))
-    tasks = [(items[position], text, hide_key, flattened_by) for position, text in distinct]
-    results = ordered_map(executor, _outcome, tasks, description="Checking answers")
-    return {
-        answer: Outcome.abandoned(result.reason) if isinstance(result, Lost) else result
-        for answer, result in zip(distinct, results, strict=True)
-    }
+    batches = list(_batches(distinct))
+    while batches:
+        alone = []  # A runaway must cost no other answer its verdict.
+        for batch, result in judged(batches):
+            if not isinstance(result, Lost):
+                outcomes.update(zip(batch, result, strict=True))
+            elif len(batch) > 1:
+                alone += [[answer] for answer in batch]
+            else:
+                outcomes[batch[0]] = Outcome.abandoned(result.reason)
+        batches = alone
+    return {answer: outcomes[answer] for answer in distinct}
 
 
-def _outcome(task: tuple[Item, str, bool, str]) -> Outcome:
+def _batches(answers: list[Answer]) -> Iterator[list[Answer]]:
+    """Answers to one question share most of their work, so they go to one worker."""
+    size = max(1, min(len(answers) // _FEWEST_BATCHES, _LARGEST_BATCH))
+    for _, group in groupby(answers, key=itemgetter(0)):
+        while batch := list(islice(group, size)):
+            yield batch
+
+
+def _outcomes(task: tuple[Item, list[str], bool, str]) -> list[Outcome]:
+    item, texts, hide_key, flattened_by = task
+    return [_outcome(item, text, hide_key, flattened_by) for text in texts]
+
+
+def _outcome(item: Item, text: str, hide_key: bool, flattened_by: str) -> Outcome:
     try:
-        return judge_answer(*task)
+        return judge_answer(item, text, hide_key, flattened_by)
     except MemoryError:
         raise  # so that the worker is replaced
     except Exception as error:  # A fault in the checker must cost this answer alone.

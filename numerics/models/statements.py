@@ -8,8 +8,18 @@ from typing import NamedTuple, TypeAlias
 from derivations.elaboration import infer
 from derivations.errors import InputError
 from derivations.kernel.sorts import INTEGER, Law
-from derivations.kernel.syntax import forall, position
-from derivations.kernel.terms import Head, Term, formula, fresh, substitute, unfold, variable
+from derivations.kernel.syntax import floor, forall, indicator, position, power
+from derivations.kernel.terms import (
+    Head,
+    Term,
+    formula,
+    fresh,
+    make,
+    remembered,
+    substitute,
+    unfold,
+    variable,
+)
 from derivations.notation import NotationError
 from derivations.render.conventions import spelling
 from numerics.models.display import plain
@@ -36,7 +46,7 @@ def conjecture(statement: Statement, assume: Statement | Iterable[Statement]) ->
     if _is_declaration(texts[0]):
         raise InputError(f"{statement!r} declares its names and claims nothing; assume it instead")
     read = infer(texts)
-    claim, *assumed = read.statements
+    claim, *assumed = map(_with_signed_powers, read.statements)
     claim, hypotheses, guesses, _ = _opened(
         Conjecture(claim, [*assumed, *read.assumptions], read.guesses)
     )
@@ -54,6 +64,19 @@ def conjecture(statement: Statement, assume: Statement | Iterable[Statement]) ->
         guards = [x for x in ranges if not x.free.isdisjoint(over)]
         closed.append(_for_all(over, reduce(lambda body, guard: guard >> body, guards, each)))
     return Conjecture(claim, closed, tuple(dict.fromkeys(guesses)), read.pi)
+
+
+@remembered
+def _with_signed_powers(whole: Term) -> Term:
+    """The kernel's power needs a positive base, but in a text a whole exponent does not."""
+    whole = make(whole.head, tuple(map(_with_signed_powers, whole.args)), whole.data)
+    if whole.head is not Head.DEFINED or whole.data is not power or not whole.args[1].whole:
+        return whole
+    base, exponent = whole.args
+    if base.head is Head.NUMBER and base.data > 0:
+        return whole
+    is_odd = exponent - 2 * floor(exponent / 2)
+    return (1 - 2 * indicator(base < 0) * is_odd) * power(abs(base), exponent)
 
 
 def _general_variables(hypotheses: list[Term]) -> list[Term]:

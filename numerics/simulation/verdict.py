@@ -111,10 +111,10 @@ class Contest:
         if self.false_hypotheses:
             return Status.HYPOTHESIS_FALSE
         # The error of a tiny number is in proportion to its logarithm.
-        depth = 1 + abs(mpmath.log(abs(self.bound))) / 100 if self.bound else 1
+        depth = 1 + abs(float(mpmath.mag(self.bound))) * math.log(2) / 100 if self.bound else 1
         if self.is_event:  # A binomial tail magnifies each rounding about sqrt(n) times.
             depth *= max(1, math.sqrt(self.model.n / 1e10))
-        slack = abs(self.bound) * mpmath.expm1(RELATIVE_ERROR * depth)
+        slack = abs(self.bound) * math.expm1(min(RELATIVE_ERROR * depth, 700))
         slack += 0 if self.is_event else self.model.rounding
         floor = -math.inf if self.claim.relation == "<=" else self.bound - slack - _UNDERFLOW
         ceiling = math.inf if self.claim.relation == ">=" else self.bound + slack

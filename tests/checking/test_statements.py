@@ -204,3 +204,23 @@ def test_the_right_formula_does_not_pass_for_another_quantity(name, answer):
 def test_what_is_said_of_some_member_is_not_held_against_every_member():
     answer = rf"\exists h: R(h) \le R(h^*) + {EXCESS}"
     assert check("finite-class", answer).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("middle", "verdict"), [(r"2\epsilon", "undecided"), (r"\epsilon", "correct")]
+)
+def test_a_false_link_between_probabilities_spoils_a_chain(middle, verdict):
+    answer = rf"P(X \ge \epsilon) \le P(X \ge {middle}) \le \mu/\epsilon"
+    assert check("markov", answer).verdict == verdict
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [("<", "wrong"), (r"\le", "correct")])
+def test_a_strict_bound_on_a_mean_fails_where_the_bound_is_reached(sign, verdict):
+    answer = rf"E[\max_j W_j] {sign} r \sqrt{{2 \log M}}"
+    assert check("sub-gaussian-maximum", answer).verdict == verdict
+
+
+@pytest.mark.parametrize(("size", "is_enough"), [("1.0e4", False), ("1.05e4", True)])
+def test_a_sample_size_may_not_be_rounded_down(size, is_enough):
+    at = {"a": 0, "b": 1, "epsilon": "0.01326", "delta": "0.05"}
+    assert (check("hoeffding/sample-size", size, at=at).verdict == "correct") == is_enough

@@ -91,9 +91,8 @@ def test_a_ruling_marks_every_equivalent_answer(grade):
         grade(appended=rulings + RULING.format("exp(-4 n eps^2)", 1))
 
 
-def misbehave(task):
+def misbehave(text):
     """Stands in for the worker's job. It fails in the way that an answer names."""
-    text = task[1]
     hoard = []
     while text == "hang":
         pass
@@ -104,8 +103,13 @@ def misbehave(task):
     return judging.Outcome(judging.Verdict.CORRECT, "")
 
 
+def misbehave_in_turn(task):
+    return [misbehave(text) for text in task[1]]
+
+
 def test_a_runaway_answer_costs_only_itself(quiz, save, monkeypatch):
-    monkeypatch.setattr(judging, "_outcome", misbehave)
+    monkeypatch.setattr(judging, "_outcomes", misbehave_in_turn)
+    monkeypatch.setattr(judging, "_FEWEST_BATCHES", 1)
     monkeypatch.setattr(findings, "ANSWER_BUDGET", Budget(cpu_seconds=6, megabytes=400))
     rows = "id,variance,tail\n1,hang,fine\n2,crash,hoard\n"
     grades = fr.grade(quiz, save("class.csv", rows), workers=2)

@@ -8,8 +8,8 @@ import fastrates as fr
 
 
 def test_it_names_every_theorem_without_loading_sympy():
-    script = "import sys, fastrates.cli as c; c.app(['list'], standalone_mode=False)"
-    script += "; print('sympy' in sys.modules)"
+    script = "import atexit, sys; atexit.register(lambda: print('sympy' in sys.modules))"
+    script += "; from fastrates.cli import main; main(['list'])"
     listing = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert set(fr.theorems()) <= set(listing)
     assert listing[-1] == "False"

@@ -91,6 +91,11 @@ def test_a_tail_is_inverted_at_delta():
     assert size.number == size.formula == math.ceil(50 * math.log(20))
 
 
+def test_a_tail_is_inverted_at_values_with_many_digits():
+    size = fr.derive("hoeffding").sample_size(a=0, b=1, epsilon=0.01326, delta=0.05)
+    assert size.number == size.formula == math.ceil(math.log(20) / (2 * 0.01326**2))
+
+
 def test_a_target_that_is_met_exactly_counts_as_reached():
     assert fr.derive("constant-predictor").sample_size(epsilon=0.01).number == 100
 

@@ -134,3 +134,11 @@ def test_a_countermodel_stands_however_the_unspecified_is_fixed(a, b, premise):
         at = Evaluator(result.model.world, lenient=True)
         assert at.value(a <= b) is not True
         assert at.value(premise > 0) is not False
+
+
+def test_a_whole_exponent_may_have_a_negative_base():
+    whole = ["n >= 1", "n integer"]
+    assert fr.falsify("(1 - x)^n <= exp(-n x)", ["x >= 0", *whole]).status == "refuted"
+    assert fr.falsify("x^n >= 0", whole).status == "refuted"
+    assert fr.falsify("x^(2n) >= 0", whole).status == "survived"
+    assert fr.falsify("x^(n + 1) = x x^n", whole).status == "survived"

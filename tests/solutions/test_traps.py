@@ -259,3 +259,77 @@ def test_a_model_has_pi_itself_and_no_fraction_near_it():
 def test_a_declared_number_is_one_whatever_its_letter(letter):
     text = r"Let $@$ and $c$ be constants. Then \[ F \le (@ + c)^2 = @^2 + 2c@ + c^2 \]"
     assert marks(text.replace("@", f"{letter} "))[-1] == "v"
+
+
+PRODUCT = r"Let $X$ and $Y$ be independent. %s Then \[ \E[XY] = \E[X]\E[Y] \]"
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        "An adversary then replaces $Y$ by a copy of $X$.",
+        "Nature tampers with one of them.",
+        "$Y$ is then overwritten.",
+        "Suppose that they get coupled.",
+    ],
+)
+def test_a_law_is_not_relied_on_once_unread_words_may_have_changed_it(event):
+    assert marks(MACROS + PRODUCT % event) in ("c", "u")
+
+
+@pytest.mark.parametrize(
+    "remark", ["", "We want to multiply them.", "They are bounded.", "Nobody doubts this."]
+)
+def test_a_remark_that_changes_nothing_leaves_a_law_in_force(remark):
+    assert marks(MACROS + PRODUCT % remark) == "v"
+
+
+@pytest.mark.parametrize(
+    ("trap", "twin", "link"),
+    [
+        ("$A$ and $B$ be finite sets", "$A$ and $B$ be reals", r"|A + B| \le |A| + |B|"),
+        ("$g$ be the gradient and $w$ any", "$g$ be a number", r"(g \cdot w)^2 = g^2 w^2"),
+        ("$x = 1$. Let $y = 2x$. Now set $x = 5$", "$y = 2x$. Now set $x = 5$", "y + 1 = 11"),
+        ("$x$ be any real number", "$x > 0$", r"\log(x^2) = 2\log x"),
+    ],
+)
+def test_what_holds_of_some_numbers_is_not_valid_of_other_things(trap, twin, link):
+    assert marks(rf"Let {trap}. Then \[ {link} \]") in ("c", "u")
+    assert marks(rf"Let {twin}. Then \[ {link} \]") == "v"
+
+
+@pytest.mark.parametrize(
+    ("narrow", "link"),
+    [
+        (r"a $\{0, 1\}$-valued random variable. Then", r"\Var(X) = \E[X] - \E[X]^2"),
+        ("a random variable. If its mean is negative, then", r"|\E[X]| = -\E[X]"),
+    ],
+)
+def test_a_line_is_not_flagged_outside_the_case_that_it_is_said_of(narrow, link):
+    assert marks(MACROS + rf"Let $X$ be {narrow} \[ {link} \]") in ("v", "c", "u")
+    assert marks(MACROS + rf"Let $X$ be a random variable. Then \[ {link} \]") in ("i", "s")
+
+
+def test_weights_from_a_simplex_are_not_given_any_values():
+    jensen = r"\[ \left(\sum_{i=1}^n p_i a_i\right)^2 \le \sum_{i=1}^n p_i a_i^2 \]"
+    assert marks(rf"Let $p \in \Delta_n$ and let $a_i$ be real numbers. Then {jensen}") == "u"
+
+
+@pytest.mark.parametrize(
+    ("line", "mark"),
+    [
+        (r"1/2 \le 1/3", "i"),
+        (r"p = \frac{3}{8} = 0.75", "i"),
+        (r"p = \frac{3}{8} = 0.375", "v"),
+        (r"\sqrt{2} \approx 1.41", "v"),
+        (r"\sqrt{2} \approx 1.48", "c"),
+        (r"\sqrt{2} \approx 1.7", "u"),
+    ],
+)
+def test_a_line_of_plain_numbers_is_judged(line, mark):
+    assert marks(rf"Hence \[ {line} \]") == mark
+
+
+def test_the_report_says_when_it_takes_the_sides_to_be_defined():
+    report = check_solution(r"We have \[ \log(x^2) = 2\log x \]")
+    assert [each.text for each in report.assumptions] == ["each side is defined"]

@@ -116,3 +116,18 @@ def test_a_claim_for_each_time_prints_with_its_range_and_reads_back():
     printed = repr(assume(claim))
     assert printed.endswith(r"\text{ for all integers } 1 \le t \le T")
     assert normal(assume(printed).claim) is normal(claim)
+
+
+def test_a_power_in_a_text_needs_a_positive_base():
+    x, y = reals("x y")
+    with pytest.raises(StepRefused, match="base must be positive"):
+        have("(-1)^y > 0")
+    with pytest.raises(StepRefused, match="base must be positive"):
+        calc(0).lt("x^y")
+    assert have("x^y > 0", [assume(x > 0)]).claim is (power(x, y) > 0)
+
+
+def test_a_fact_shows_no_power_whose_base_may_be_negative():
+    x, y = reals("x y")
+    assert "log" in repr(have(power(x, y) > 0))
+    assert "log" not in repr(have(power(2, y) > 0))

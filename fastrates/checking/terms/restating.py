@@ -70,6 +70,19 @@ def conjecture(reading: Reading) -> tuple[Term, list[Term]] | None:
     return None
 
 
+def link_between(
+    reading: Reading, left: str, sign: str, right: str
+) -> tuple[Term, list[Term]] | None:
+    """A link of a chain and what it may assume, unless it is random or in an author's own names."""
+    setting = Setting.of(reading.question)
+    with suppress(InputError, KernelError, KeyError):
+        a, b = (setting.vocabulary.number(reading.claim.styled(side)) for side in (left, right))
+        link = a.eq(b) if sign == "=" else a <= b if "<" in sign else a >= b
+        if all(x.fits(REAL) for x in link.free):
+            return link, [*setting.hypotheses, *_provisos(reading, setting)]
+    return None
+
+
 def telling_case(reading: Reading) -> list[Term]:
     """A sample and a level at which a confidence bound says something, as tiny ones do not."""
     setting = Setting.of(reading.question)
@@ -181,7 +194,7 @@ def _relation(reading: Reading, setting: Setting, bound: Term) -> Term:
     if sign not in ("<", ">") and (sign != "=" or claim.order or claim.precision):
         sign = setting.proved.relation[0]
     relation = left.eq(bound) if sign == "=" else left <= bound if sign == "<" else left >= bound
-    if claim.relation in ("<", ">") and setting.proved.kind is Bounded.PROBABILITY:
+    if claim.relation in ("<", ">") and setting.proved.kind is not Bounded.CONFIDENCE:
         relation = left < bound if sign == "<" else left > bound
     for x in sorted(relation.free, key=repr):
         if claim.is_uniform and not (x.fits(REAL) or isinstance(x.sort, Law)):

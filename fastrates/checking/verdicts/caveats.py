@@ -73,7 +73,7 @@ def _renamed_letter(reading: Reading) -> str | None:
 def _attained(reading: Reading, finding: Finding) -> Finding | None:
     """A theorem gives <=, so a strict bound fails where the theorem's is reached."""
     is_strict = reading.claim.relation in ("<", ">") and reading.subject is not None
-    is_sharp = finding.verdict is Verdict.CORRECT and reading.question.background.is_probability
+    is_sharp = finding.verdict is Verdict.CORRECT and not is_about_confidence(reading.question)
     return evidence.countermodel(reading) if is_strict and is_sharp else None
 
 
@@ -130,9 +130,13 @@ def _false_step(reading: Reading, judge: Callable[[Reading], Finding]) -> str | 
     is_loose = claim.order or claim.precision or reading.constants or question.kind in _COUNTS
     if is_loose or not claim.steps:
         return None
-    formulas = [*(reading.step(text) for text, _ in claim.steps), reading.step(claim.formula)]
+    texts = [*(text for text, _ in claim.steps), claim.formula]
+    formulas = [*map(reading.step, texts)]
     for k, (text, sign) in enumerate(claim.steps):
         left, right = formulas[k : k + 2]
+        is_of_terms = left is None and len(claim.steps) > 1 and sign in _LINKS and not claim.risks
+        if is_of_terms and evidence.breaks_link(reading, text, sign, texts[k + 1]):
+            return f"its step from {text} is false"
         if left is None or (k == 0 and left.is_Symbol):  # A lone letter only names the bound.
             continue
         if right is None and k + 1 < len(claim.steps):

@@ -82,6 +82,8 @@ def _close(
             # A bound may also be rounded to its safe side.
             above = precision * Abs(answer) * (2 if question.kind == Kind.BOUND else 1)
             below = precision * Abs(answer) * (2 if question.kind == Kind.LOWER_BOUND else 1)
+            is_a_count = question.kind == Kind.SAMPLE_SIZE and answer.is_number
+            below = S.Zero if is_a_count else below  # Fewer examples do not suffice.
             within = "to the digits given"
         else:
             return None

@@ -7,6 +7,8 @@ from fastrates.solutions.links import Status, Verdict
 from fastrates.solutions.meaning.premises import Premise
 from fastrates.solutions.text.facts import Fact
 
+DEFINED = "each side is defined", "guessed"
+
 
 @dataclass(frozen=True)
 class Finding:

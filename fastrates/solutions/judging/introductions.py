@@ -1,5 +1,7 @@
 """Whether a link is claimed of all values of names that the text has just brought in."""
 
+import re
+
 from derivations.elaboration.guesses import Role, Usual
 from derivations.notation.trees import Tree
 from fastrates.solutions.formulas.trees import (
@@ -13,10 +15,11 @@ from fastrates.solutions.formulas.trees import (
 from fastrates.solutions.judging.cases import Case
 from fastrates.solutions.meaning.statements import Statement
 from fastrates.solutions.text.facts import Fact, Shape
-from fastrates.solutions.text.phrases import RESTRICTS
+from fastrates.solutions.text.phrases import CONNECTING, KNOWN, RESTRICTS, words_in
 from fastrates.solutions.text.sentences import Mood
 
 _NEARBY = 2  # sentences
+_SUPPOSED = re.compile(r"\b(?:if|when(?:ever)?|in the case|provided|as long as)\b([^,]*)")
 
 
 def are_introduced(case: Case) -> bool:
@@ -61,10 +64,15 @@ def keeps_independence(case: Case, read: Statement) -> bool:
 
 
 def is_restricted_in_words(case: Case) -> bool:
-    """Whether a name has just been said to be, say, a probability vector or a copy."""
+    """Whether it is said only of, say, a probability vector, or of a case that was not read."""
     said = case.step.descriptions(keys_in(case.link))
     near = (x for x in said if x.sentence >= case.step.sentence - _NEARBY)
-    return any(not x.is_read and RESTRICTS.search(x.words) for x in near)
+    supposed = words_in(" ".join(_SUPPOSED.findall(case.step.words)))
+    return (
+        any(x.is_restricted for x in said)
+        or any(not x.is_read and RESTRICTS.search(x.words) for x in near)
+        or not {*supposed} <= KNOWN | CONNECTING
+    )
 
 
 def is_understood(case: Case, read: Statement) -> bool:

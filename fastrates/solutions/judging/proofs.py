@@ -18,7 +18,7 @@ from derivations.tactics.search.shapes import is_existence
 from fastrates.solutions.formulas.arithmetic import shown
 from fastrates.solutions.formulas.trees import head_of, keys_in
 from fastrates.solutions.judging.cases import Case
-from fastrates.solutions.judging.findings import Finding, listed, proved
+from fastrates.solutions.judging.findings import DEFINED, Finding, listed, proved
 from fastrates.solutions.meaning.forms import Form
 from fastrates.solutions.meaning.premises import Premise
 from fastrates.solutions.meaning.stances import Stance
@@ -181,7 +181,7 @@ def _guesses(read: Statement, theorem: Theorem) -> Iterator[tuple[str, str]]:
     if theorem.obligations:
         yield "each mean, sum and supremum exists", "guessed"
     if not theorem.hypotheses.isdisjoint(read.conditions):
-        yield "each side is defined", "guessed"
+        yield DEFINED
 
 
 def described(read: Statement) -> Iterator[tuple[str, str]]:

@@ -6,7 +6,7 @@ nothing independent. A word that is not listed here is unread, and may mean anyt
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -34,6 +34,7 @@ from fastrates.solutions.text.phrases import (
     NARROWS,
     NOUNS,
     OF_A_LAW,
+    PRONOUN,
     PROPERTIES,
     QUALIFIED,
     ROLE_OF,
@@ -43,11 +44,14 @@ from fastrates.solutions.text.phrases import (
     words_in,
 )
 from fastrates.solutions.text.sentences import Mention, Mood
+from fastrates.solutions.text.turns import may_tell_of_a_change
 
 _REMEMBERED = 4  # descriptions of one name
 _COPULA = re.compile(
     r"(?:be|is|are|denotes?) (.*?)(?:,? (?:and )?(?:let|then|so|for)\b.*|[,;:.]| with)?"
 )
+_ONLY_A_COPULA = re.compile(r"(be|is|are)( an?)?")
+_VALUED = re.compile(r"-valued ?(.*?)[,;:.]?")
 _OPENER = re.compile(r".*(?:[,;:]|\b(?:let|for|take|fix|consider|given|with|and|if|that)\b)")
 _CONDITIONED = re.compile(r"\b(given|condition\w+ on)$")
 _SAYS_APART = re.compile(r"independent|\bi\.? ?i\.? ?d\b")
@@ -57,6 +61,7 @@ _CHOSEN = re.compile(
 _NUMERIC = re.compile(r"[-\d.,/()\[\]]+")
 _LINE = (r"\mathbb{R}", r"\R")
 _CONE = re.compile(r"\\mathbb\{S\}\^.*_\W*\+")
+_UNREAD_SET = re.compile(r"\\(Delta|triangle|Sigma|Lambda|Pi|text|mathrm|operatorname)")
 _SPACE = re.compile(r"\\(mathbb\{R\}|R)\^")
 
 
@@ -76,6 +81,7 @@ class Description:
     place: str
     was_apart: bool = False  # it called them independent, and has lapsed
     is_tied: bool = False  # it gives them a value, or calls them dependent
+    is_restricted: bool = False  # it puts them in a set that was not read, such as a simplex
     originals: tuple[Tree, ...] = ()  # of which the names are independent copies
 
     @property
@@ -112,7 +118,7 @@ class Descriptions:
         found = [description for description, _ in heard]
         for description in found:
             if description.is_tied:
-                self.part(description.names)
+                self.part(map(key_of, description.names))
             for key in dict.fromkeys(map(key_of, (*description.names, *description.originals))):
                 is_new = description.is_introduction
                 kept = [x for x in self._of[key] if x.sentence == sentence or not is_new]
@@ -125,6 +131,19 @@ class Descriptions:
         self._last = Prose(self._all_in_force(), self._understood)
         return self._last, [fact for _, facts in heard for fact in facts]
 
+    def at_risk(self, words: str, parsed: Sequence[tuple[Mention, list[Chain]]]) -> set[Key]:
+        """The random names to which a sentence may do something, in words that were not read."""
+        random = {
+            key
+            for key, said in self._of.items()
+            if any(x.is_apart or Role.RANDOM in x.roles for x in said)
+        }
+        if not random or _is_plain(words) or not may_tell_of_a_change(words):
+            return set()
+        bare = (c[0].statements[0] for m, c in parsed if c and not m.formula.environment)
+        named = {key_of(name) for x in bare if not x.signs for name in _subjects(x)}
+        return random if PRONOUN.search(words) else random & named
+
     def refreshed(self) -> Prose:
         """The sentence's prose, once some of its words have ended a scope."""
         return Prose(self._all_in_force(), understood=False)
@@ -132,9 +151,9 @@ class Descriptions:
     def _all_in_force(self) -> dict[Key, tuple[Description, ...]]:
         return {key: tuple(map(_in_force, said)) for key, said in self._of.items()}
 
-    def part(self, tied: Sequence[Tree] = ()) -> None:
+    def part(self, tied: Iterable[Key] = ()) -> None:
         """End the independence of the names that were listed with some, or else of all."""
-        keys, ended = set(map(key_of, tied) if tied else self._of), Scope("", is_open=False)
+        keys, ended = set(tied) or set(self._of), Scope("", is_open=False)
 
         def is_undone(said: Description) -> bool:
             return said.is_apart and not keys.isdisjoint(map(key_of, said.names))
@@ -213,6 +232,11 @@ def _described(
         properties, originals = [], _originals(names, last, inline)
         if originals:
             phrases[1], last = "iid random", inline.pop(0)[0]
+        valued = _VALUED.fullmatch(inline[0][0].after) if inline else None
+        if valued and _ONLY_A_COPULA.fullmatch(last.after):
+            last, value = inline.pop(0)
+            phrases[1] = valued[1]
+            properties += [x for name in members for x in _stated("", name, value)]
         while inline and (found := _property(last.after)):
             phrases[1] = re.sub(f"({found[0]})$", "", phrases[1])
             last, value = inline.pop(0)
@@ -229,6 +253,8 @@ def _described(
         facts += [Fact(BLANK, Shape.VAGUE, x) for x in members if NARROWS.search(said.words)]
         is_defined = first.mood is Mood.CHOICE and [x.text for x in statement.signs[:1]] == ["="]
         is_defined &= len(names) == 1
+        is_a_member = [x.text for x in statement.signs] == [r"\in"]
+        said = replace(said, is_restricted=is_a_member and bool(_UNREAD_SET.match(within)))
         said = replace(
             said, originals=originals, is_tied=is_defined or bool(TIED.search(said.words))
         )

@@ -54,6 +54,8 @@ class Ledger:
 
     def add(self, entry: Entry) -> None:
         fact = entry.fact
+        if fact.shape is Shape.VALUE and entry.certain and fact.subject is not None:
+            self._outdate_uses_of(fact)
         if entry.is_supposed:
             self._case = [*(x for x in self._case if x.fact.sentence == fact.sentence), entry]
         for key in dict.fromkeys(map(key_of, _about(fact))):
@@ -64,6 +66,17 @@ class Ledger:
             ] + live[-_REMEMBERED:]
             self._entries[key] = [e for e in entries[:-_REMEMBERED] if any(e is k for k in kept)]
             self._entries[key] += entries[-_REMEMBERED:]
+
+    def _outdate_uses_of(self, value: Fact) -> None:
+        """After "x = 1, y = 2x, now x = 5", y may have kept its value or followed x."""
+        name = value.tree.parts[0]
+        earlier = (x for x in self._entries.get(key_of(free_names(name)[0]), ()) if x.certain)
+        old = [x.fact for x in earlier if x.fact.shape is Shape.VALUE and x.fact.subject == name]
+        if old and old[-1].tree != value.tree:
+            since = range(old[-1].sentence, value.sentence)
+            for entry in (x for entries in self._entries.values() for x in entries):
+                if entry.fact.defines and name in entry.fact.names and entry.fact.sentence in since:
+                    entry.certain = entry.is_asserted = False
 
     def leave_the_case(self, sentence: int, is_denied: bool) -> None:
         """After "otherwise" the opposite may hold, and after "in general" nothing need."""

@@ -8,7 +8,7 @@ from dataclasses import replace
 from derivations.notation.trees import MEANS, Tree
 from fastrates.solutions.formulas.parsing import parsed
 from fastrates.solutions.formulas.tidying import Usage, factors_in, plain_key, takes_arguments
-from fastrates.solutions.formulas.trees import Key, conjuncts, free_names, parts_of
+from fastrates.solutions.formulas.trees import Key, conjuncts, free_names, keys_in, parts_of
 from fastrates.solutions.reading.brackets import Nodes
 from fastrates.solutions.reading.chains import Chain, Statement, chains
 from fastrates.solutions.reading.passages import Break, Directive
@@ -81,6 +81,12 @@ class Memory:
         if turn in (Turn.NEW_SETTING, Turn.REARRANGED):
             self._descriptions.part()
         self._prose = self._descriptions.refreshed()
+
+    def doubt(self, words: str, found: Sequence[tuple[Mention, list[Chain]]]) -> None:
+        """Stop relying on the law of whatever a sentence may have changed."""
+        if changed := self._descriptions.at_risk(words, found):
+            self._descriptions.part(changed)
+            self._ledger.withdraw(lambda entry: not changed.isdisjoint(keys_in(entry.fact.tree)))
 
     def begin(self, current: Sentence) -> None:
         self._scope.is_open = False

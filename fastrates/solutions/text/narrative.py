@@ -63,10 +63,12 @@ class Narrative:
         self._memory.begin(current)
         self._memory.hear(current.mentions[0].before if current.mentions else current.words)
         parsed = [(mention, self._chains(mention.formula)) for mention in current.mentions]
-        self._memory.describe(current.words, parsed)
         linked = [
             at for at, (m, found) in enumerate(parsed) if any(_has_links(c, m) for c in found)
         ]
+        if not linked:
+            self._memory.doubt(current.words, parsed)
+        self._memory.describe(current.words, parsed)
         first, last = (linked[0], linked[-1]) if linked else (len(parsed), len(parsed))
         # "… for n >= 2" and "…, where c = 1" qualify what stands before them.
         early = [at for at in range(last + 1, len(parsed)) if parsed[at][0].explains]

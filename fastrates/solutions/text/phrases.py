@@ -65,13 +65,16 @@ COPIES = re.compile(r"(be|are) (independent|i\.? ?i\.? ?d\.?) copies of")
 QUALIFIED = re.compile(
     r"\bindependent of\b|\bgiven\b|condition|\bnot\b|\bor\b|pairwise|\b(depend|var[yi][^a])"
 )
+PRONOUN = re.compile(r"\b(them|they|(each|one|some|any|half|fraction) of (these|those|the))\b")
 # These undo what was said of some names being independent.
 TIED = re.compile(r"\b(dependent|correlated|not independent)\b")
 MATRIX = re.compile(
     r"\b(matri(x|ces)|operators?|complex|\w*-?definite|psd|projections?|projectors?|invertible"
     r"|hermitian|unitary|hessians?)\b|\bsymmetric$"
 )
-VECTOR = re.compile(r"\bpoints?\b.*\b(sphere|ball)\b")
+VECTOR = re.compile(r"\bpoints?\b.*\b(sphere|ball)\b|gradients?( and)?$")
+# What is added and multiplied otherwise than a number is, if a text does that at all.
+COLLECTION = re.compile(r"\b((sub)?(sets?|groups?|spaces?)|class(es)?|famil(y|ies))( of\b|$)")
 # What is made from the data.
 LEARNT = re.compile(
     r"\b(learn(t|ed)|trained|fitted|(outputs?|returns?|returned|chosen|computed) (on|from|by|of)"

@@ -40,6 +40,8 @@ def role(statement: Statement, mention: Mention) -> Role:
         names and (not STEPS & set(signs[1:]) or (introduces and mention.governed))
     ):
         return Role.DEFINITION
+    if _compares_numbers(signs, sides[names:]) and not mention.governed:
+        return Role.DEFINITION if names else Role.LINKS
     if _is_range(signs, sides):
         is_claim = displayed and len(signs) == 1 and signs[0] in STEPS and not mention.governed
         return Role.LINKS if is_claim and not all(map(_is_simple, sides)) else Role.RANGE
@@ -74,6 +76,11 @@ def _are_names(side: Nodes) -> bool:
 
 def _is_simple(side: Nodes) -> bool:
     return bool(is_name(side) or _NUMBER.fullmatch(latex(side)) or _are_names(side))
+
+
+def _compares_numbers(signs: list[str], sides: list[Nodes]) -> bool:
+    are_numbers = all(_NUMBER.fullmatch(latex(side)) and "," not in side for side in sides)
+    return len(sides) > 1 and are_numbers and set(signs) <= STEPS
 
 
 def _is_range(signs: list[str], sides: list[Nodes]) -> bool:

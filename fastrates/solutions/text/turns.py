@@ -35,3 +35,16 @@ _PATTERNS = {turn: re.compile(rf"\b(?:{turn.value})\b") for turn in Turn}
 def turn_in(words: str) -> Turn | None:
     found = next((turn for turn, pattern in _PATTERNS.items() if pattern.search(words)), None)
     return None if found is Turn.NEW_SETTING and ADDS.search(words) else found
+
+
+# To want, to recall or to describe something leaves it as it was.
+_ONLY_SPEAKS = re.compile(
+    r"\b(want|need|show|prove|goal|aim|bound|compute|find|apply\w*|note|recall|observe|since"
+    r"|because|let|define|denote|write|be|is|are|has|have|takes?|lies?|satisf\w+)\b"
+)
+_AS_TIME_PASSES = re.compile(r"\b(after\w*|later|subsequently|(?<=[a-z] )(then|now) \w+(s|ed|en))\b")
+
+
+def may_tell_of_a_change(words: str) -> bool:
+    """No list could hold all the ways to change a setting, so this knows only the harmless ones."""
+    return bool(_AS_TIME_PASSES.search(words)) or not _ONLY_SPEAKS.search(words)

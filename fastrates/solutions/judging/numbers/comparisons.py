@@ -1,8 +1,10 @@
 """The verdict on `a = b`, `a <= b` and `a ≈ b` among numbers."""
 
 import re
+from dataclasses import replace
 
 import sympy
+from flint import arb
 from sympy import Add, Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
@@ -10,7 +12,7 @@ from derivations.elaboration.guesses import Usual
 from derivations.notation import evaluated, to_text
 from derivations.prover import enclose
 from fastrates.solutions.judging.assertion import POSES_A_PROBLEM, doubt_about, is_wanted
-from fastrates.solutions.judging.findings import Finding, listed, proved, unchecked
+from fastrates.solutions.judging.findings import DEFINED, Finding, listed, proved, unchecked
 from fastrates.solutions.judging.numbers.formula import LINK_STEPS, Formula, Point
 from fastrates.solutions.judging.numbers.refutation import Refutation, at, values_at
 from fastrates.solutions.links import Status, Verdict
@@ -49,16 +51,18 @@ def by_the_prover(formula: Formula, claim: Boolean) -> Finding | None:
         return undefined
     if not formula.proves(claim, steps=LINK_STEPS):
         return None
-    stated = [
-        x for x in formula.conditions if x.free_symbols and not x.free_symbols & formula.unranged
-    ]
+    conditions = [x for x in formula.conditions if x.free_symbols]
+    unsaid = {x for x in formula.unranged if not formula.is_called_real(x)}
+    stated = [x for x in conditions if not x.free_symbols & unsaid]
     verdicts = {
         x: formula.ask(x, formula.sure, formula.integers) for x in stated if not formula.opaque(x)
     }
     gaps = [
         to_text(x) for x, found in verdicts.items() if found is not None and found.counterexample
     ]
-    return formula.finding("by algebra" + ", where it is defined" * bool(gaps), None, *gaps)
+    found = formula.finding("by algebra" + ", where it is defined" * bool(gaps), None, *gaps)
+    is_presumed = any(x not in verdicts for x in conditions)
+    return replace(found, guesses=[*found.guesses, *[DEFINED] * is_presumed])
 
 
 def _never_defined(formula: Formula) -> Finding | None:
@@ -259,6 +263,15 @@ def _what_survives(trial: Refutation) -> str:
     )
 
 
+def _is_rounded(text: str, value: arb, written: arb) -> bool:
+    """Whether a numeral is within a unit of its last digit. Closing zeros are only places."""
+    numeral = re.fullmatch(
+        r"-?(\d*\.\d+|\d+?(?=0*$))0*(?:\\%|\\cdot10\^.*)?", text.replace(",", "")
+    )
+    digits = int(numeral[1].replace(".", "")) if numeral else 0
+    return bool(digits and abs(value - written) < abs(written) / max(digits, 20))
+
+
 def approximated(formula: Formula) -> Finding:
     """`≈` is checked between numbers, which the text may have given to letters, or as `=`."""
     point: Point = {
@@ -275,6 +288,9 @@ def approximated(formula: Formula) -> Finding:
     ):
         return unchecked("an approximation states no error to check")
     a, b = enclose(formula.left, point), enclose(formula.right, point)
+    if _is_rounded(formula.step.right, a, b) or _is_rounded(formula.step.left, b, a):
+        return formula.finding(f"the sides are {values[0]} and {values[1]}, to the digits given")
     if abs(a - b) <= abs(a) / 20:
-        return formula.finding(f"the sides are {values[0]} and {values[1]}, within 5%")
+        sides = f"the sides are {values[0]} and {values[1]}"
+        return formula.finding(sides, None, "an error of up to 5% to be meant")
     return unchecked(f"the sides are {values[0]} and {values[1]}, which differ by more than 5%")

@@ -15,7 +15,7 @@ from derivations.notation import to_text
 from derivations.notation.trees import Tree
 from derivations.prover import Verdict, entails, prove
 from fastrates.solutions.formulas.arithmetic import Arithmetic
-from fastrates.solutions.formulas.trees import bound_in, free_names, parts_of
+from fastrates.solutions.formulas.trees import bound_in, free_names, keys_in, parts_of
 from fastrates.solutions.judging.cases import Case
 from fastrates.solutions.judging.findings import Finding, proved
 from fastrates.solutions.meaning.premises import Premise
@@ -81,6 +81,11 @@ class Formula:
     def is_usually(self, kind: Usual, x: Symbol) -> bool:
         tree = self.arithmetic.meanings[x]
         return kind.names(tree) or (tree.kind == "size" and kind is Usual.COUNT)
+
+    def is_called_real(self, x: Symbol) -> bool:
+        """As in "for all real x", which leaves out no value."""
+        said = self.step.descriptions(keys_in(self.arithmetic.meanings[x]))
+        return any(each.is_read and "real" in each.words.split() for each in said)
 
     def _consistent(self, facts: dict[Boolean, Premise]) -> dict[Boolean, Premise]:
         """Where the prose contradicts itself the newer statement stands, and the user's always."""
