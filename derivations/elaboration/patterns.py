@@ -5,7 +5,7 @@ So `\hat R_n(f_{#1})` is a tree with a hole, and the text names it wherever it h
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 
 from derivations.notation import NotationError, statement_readings
 from derivations.notation.trees import Tree
@@ -14,7 +14,7 @@ Holes = dict[int, Tree]
 SameFont = Callable[[Tree, Tree], bool]  # for a name in a pattern, and one in the text
 
 
-@cache
+@lru_cache(maxsize=1024)
 def pattern_of(spelling: str) -> Tree | None:
     """The tree of a name in LaTeX, unless it is one that no text can write."""
     words = frozenset(re.findall(r"(?<![\\A-Za-z])[A-Za-z]+", spelling))

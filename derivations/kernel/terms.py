@@ -33,7 +33,7 @@ from derivations.kernel.sorts import (
     widened,
 )
 
-remembered = lru_cache(maxsize=8192)
+remembered = lru_cache(maxsize=4096)
 
 
 class Head(IntEnum):

@@ -6,7 +6,7 @@ a wrong guess makes a later step fail.
 
 import math
 from collections.abc import Callable, Mapping
-from functools import cache, reduce
+from functools import lru_cache, reduce
 from operator import add, mul
 from typing import Any
 
@@ -205,14 +205,14 @@ def tidy(written: Value) -> Term:
     return scratch.back(expanded if expr.is_Add and not expanded.is_Add else expr)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def minimiser(objective: Term, x: Term) -> Term:
     """The x at which an objective is stationary, such as the best λ in Chernoff's method."""
     scratch = _Scratch(x)
     return _root(scratch, scratch(objective).diff(scratch(x)), x)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def solve(equation: Term, x: Term) -> Term:
     """The x that satisfies an equation, such as the ε at which a tail equals δ."""
     scratch = _Scratch(x)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -60,7 +60,7 @@ def described(world: World, formulas: Sequence[Term]) -> Model:
     return _Describer(world, formulas).model()
 
 
-@cache
+@lru_cache(maxsize=1024)
 def plain(name: str) -> str:
     r"""LaTeX as text, so that `\hat\varepsilon` is ε̂."""
     return " ".join(LatexNodes2Text().latex_to_text(name).split())

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import lru_cache, reduce
 from operator import add
 from random import Random
 from typing import Any, Self
@@ -165,7 +165,7 @@ def is_continuous(sort: Sort) -> bool:
     return sort == REAL or isinstance(sort, Vectors)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _formulas(function: Function) -> list[Rule]:
     """A constant and a step, and then a line, parabolas, a corner and a ramp."""
     parameters = tuple(variable(f"x_{k}", sort) for k, sort in enumerate(function.domain, 1))

@@ -16,7 +16,7 @@ import itertools
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from flint import fmpq
@@ -341,7 +341,7 @@ def _keep_small(x: Number, exponent: int = 1) -> None:
         raise OutOfReach
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _number(term: Term) -> fmpq:
     return fmpq(term.data.numerator, term.data.denominator)
 

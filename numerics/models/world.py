@@ -13,7 +13,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from random import Random
 from typing import Any, Self, TypeAlias
 
@@ -190,7 +190,7 @@ class World:
         return _WHOLE if sort == INTEGER else self.members(sort)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def is_finite(sort: Sort) -> bool:
     """Whether a world gives this sort finitely many members."""
     endless = sort in (REAL, INTEGER) or isinstance(sort, Vectors)

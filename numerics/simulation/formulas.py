@@ -42,7 +42,7 @@ def evaluate(formula: sympy.Expr, lookup: Lookup) -> Real:
     return _value(formula, tuple(_exactly(lookup(x.name), lookup) for x in _symbols(formula)))
 
 
-@lru_cache(maxsize=4096)  # A search moves few values at a time, so most conditions recur.
+@lru_cache(maxsize=1024)  # A search moves few values at a time, so most conditions recur.
 def _value(formula: sympy.Expr, exact: tuple[sympy.Expr, ...]) -> Real:
     point = dict(zip(_symbols(formula), exact, strict=True))
     ball = enclose(formula, point)

@@ -27,7 +27,7 @@ def from_flint(p: fmpq_mpoly, atoms: Sequence[Atom]) -> Term:
     )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def factorise(u: Term) -> tuple[fmpq, Factors]:
     """(c, [(f, k), ...]) with u = c Π f^k, where each f has a positive leading coefficient."""
     if u.number is not None:

@@ -36,7 +36,7 @@ def _of_number(c: fmpq) -> int:
     return POSITIVE if c > 0 else NEGATIVE if c < 0 else NULL
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _split(u: Term) -> tuple[Term, fmpq]:
     """(v, c) such that u is (v + c) times its leading coefficient."""
     scale = u.leading

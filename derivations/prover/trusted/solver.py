@@ -67,7 +67,7 @@ def _unknowns(monomial: Monomial, linear: bool) -> list[str]:
     return [f"|:{atom}|" for atom, k in monomial for _ in range(k)]
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
 def _text(formula: Formula, linear: bool) -> str:
     if isinstance(formula, Sign):
         summands = " ".join(

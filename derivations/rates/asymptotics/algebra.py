@@ -15,7 +15,7 @@ MAX_EXPONENT = 10_000  # of a number that is worked out in full
 MAX_FACTORED = 60  # operations in an expression that is put in lowest terms
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=2048)
 def lowest_terms(expr: Expr) -> Expr:
     """A form in which equal rational functions of the parameters look alike."""
     if expr.is_Atom or not expr.has(Add) or size(expr) > MAX_FACTORED:

@@ -119,7 +119,7 @@ def _proves(claim: Boolean, signs: Signs) -> bool:
     return found.proved
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _entailment(claim: Boolean, signs: Signs) -> Entailment:
     found = entailment(claim, signs.facts, signs.integers, STEPS)
     if found.exhausted and found.spent <= STEPS:  # It was not the count, so it must not be cached.

@@ -146,7 +146,7 @@ domain_of = lru_cache(maxsize=256)(Domain)
 """A worker is sent its question anew with each answer, and should find the points only once."""
 
 
-@lru_cache(maxsize=1024)  # A class spells one formula in many ways.
+@lru_cache(maxsize=256)  # A class spells one formula in many ways.
 def _decided(
     claim: Rel, facts: tuple[Any, ...], integers: tuple[str, ...]
 ) -> tuple[bool, Point | None]:
@@ -154,12 +154,12 @@ def _decided(
     return outcome.status is Status.PROVED, outcome.counterexample
 
 
-@lru_cache(maxsize=4096)  # The slips of a key are the same for every answer.
+@lru_cache(maxsize=2048)  # The slips of a key are the same for every answer.
 def _values(domain: Domain, formula: Expr) -> list[arb]:
     return [enclose(formula, point) for point in domain.samples]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _value_at(domain: Domain, formula: Expr, landmark: int) -> arb:
     return enclose(formula, domain.landmarks[landmark])
 

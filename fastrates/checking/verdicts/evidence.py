@@ -135,7 +135,7 @@ def _hunted(reading: Reading, finding: Finding) -> Finding | None:
     return Finding(Verdict.WRONG, "\n".join(lines), details, finding.point)
 
 
-@lru_cache(maxsize=1024)  # A class makes one slip many times, in many spellings.
+@lru_cache(maxsize=256)  # A class makes one slip many times, in many spellings.
 def _violation(
     theorem: str, bound: Expr, result: str | None, assume: tuple[Any, ...]
 ) -> "Violation | None":

@@ -32,7 +32,7 @@ class Form:
     used: tuple[Premise, ...] = ()
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def lone_names(link: Tree) -> frozenset[Tree]:
     """The names that only one side has."""
     left, right = (_anonymous(side) for side in link.parts)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -31,9 +32,11 @@ def unheard(place: Place, message: str) -> None:
 class Token(str):
     """A command or one character. It compares as its text."""
 
+    __slots__ = ("place",)
     place: Place
 
     @staticmethod
+    @lru_cache(maxsize=256)  # A line has few different tokens, and a document is held whole.
     def at(text: str, place: Place) -> "Token":
         token = Token(text)
         token.place = place

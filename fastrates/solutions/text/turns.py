@@ -42,7 +42,9 @@ _ONLY_SPEAKS = re.compile(
     r"\b(want|need|show|prove|goal|aim|bound|compute|find|apply\w*|note|recall|observe|since"
     r"|because|let|define|denote|write|be|is|are|has|have|takes?|lies?|satisf\w+)\b"
 )
-_AS_TIME_PASSES = re.compile(r"\b(after\w*|later|subsequently|(?<=[a-z] )(then|now) \w+(s|ed|en))\b")
+_AS_TIME_PASSES = re.compile(
+    r"\b(after\w*|later|subsequently|(?<=[a-z] )(then|now) \w+(s|ed|en))\b"
+)
 
 
 def may_tell_of_a_change(words: str) -> bool:

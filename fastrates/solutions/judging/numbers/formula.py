@@ -29,7 +29,7 @@ Point = dict[Symbol, Expr]
 Needs = dict[Boolean, Premise | None]  # a guessed range has no premise
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def _asked(
     claim: Boolean, facts: tuple[Boolean, ...], whole: tuple[Symbol, ...], steps: int
 ) -> Verdict | None:
