@@ -13,7 +13,7 @@ from derivations.kernel.sorts import INTEGER, REAL, Finite, Joint, Law, Sort, pa
 from derivations.kernel.terms import Definition, Function, Head, Term
 from derivations.notation.trees import Tree
 from derivations.render.conventions import Conventions, Name, contents, names_at, spelling
-from derivations.render.formulas import primed
+from derivations.render.pieces import primed
 
 Declarable = Term | Function | Definition | Sort
 

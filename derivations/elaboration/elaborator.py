@@ -1,4 +1,4 @@
-"""A tree to a term: names, arithmetic and logic. `binders` has the sums, means and quantifiers.
+"""A tree to a term: names, arithmetic and logic. `binders` and `chance` bind variables.
 
 Sorts pass both ways. Where a name has several meanings, the first that is well sorted is taken.
 """
@@ -12,7 +12,7 @@ from functools import partial, reduce
 from itertools import count, pairwise
 from operator import add, and_, or_
 
-from derivations.elaboration import binders, operations
+from derivations.elaboration import binders, chance, declarations, operations
 from derivations.elaboration.context import Context, Entry, domain
 from derivations.elaboration.likeness import are_alike
 from derivations.elaboration.patterns import Holes, indices, places, plain_name
@@ -81,6 +81,9 @@ def only(meanings: Sequence[Term]) -> Term:
     return meanings[0]
 
 
+_BINDERS = binders.RULES | chance.RULES
+
+
 class Elaborator:
     """Gives trees their meaning in one scope."""
 
@@ -121,8 +124,8 @@ class Elaborator:
         for entry, holes in self.scope.matches(tree):
             if not isinstance(entry.meaning, Sort):
                 yield partial(self._named, entry, holes, tree)
-        if tree.kind in binders.RULES:
-            yield partial(binders.RULES[tree.kind], self, tree, wanted)
+        if tree.kind in _BINDERS:
+            yield partial(_BINDERS[tree.kind], self, tree, wanted)
         elif tree.kind in operations.RULES:
             yield partial(operations.RULES[tree.kind], self, tree)
         elif tree.kind in _RULES:
@@ -243,7 +246,7 @@ class Elaborator:
             sort = whole.sort
             if not isinstance(sort, Indexed):
                 raise MisfitError(tree, f"this is {described(whole.sort)}, which has no entries")
-            if isinstance(sort, Sample) and (kept := binders.draws(self, whole, script)):
+            if isinstance(sort, Sample) and (kept := chance.draws(self, whole, script)):
                 whole = syntax.only(kept, whole)
             elif script.kind == "*" and isinstance(sort.base, Indexed):
                 return self._entry(whole, [*indices((script,)), *scripts[place + 1 :]], tree)
@@ -259,7 +262,11 @@ class Elaborator:
             return self.term(base)
         if base.kind == "norm":
             raise MisfitError(scripts[0], "only the norm of the inner product is supported")
-        if base.kind == "list" and base.text == "()" and binders.is_declaration(self, scripts[0]):
+        if (
+            base.kind == "list"
+            and base.text == "()"
+            and declarations.is_declaration(self, scripts[0])
+        ):
             return binders.table(self, base, scripts[0], wanted)
         return self._entry(self.term(base), scripts, tree)
 
@@ -337,7 +344,7 @@ class Elaborator:
         if sorts := self.scope.sets(within):
             first_of((partial(self.term, member, sort) for sort in sorts), member)
             return syntax.TRUE
-        if ends := binders.integer_range(self, within):
+        if ends := declarations.integer_range(self, within):
             x = self.term(member, INTEGER)
             return reduce(and_, [ends[0] <= x, *([] if ends[1] is None else [x <= ends[1]])])
         if within.kind == "list" and within.text == "\\{\\}":

@@ -95,13 +95,6 @@ def infer(
     return found[0]
 
 
-def infer_trees(
-    trees: Sequence[Tree], said: Sequence[tuple[Sequence[Tree], Sequence[Role]]]
-) -> Inference:
-    """As `infer`, for one reading of each statement, and groups of names with their roles."""
-    return _Declarer(Survey(trees, said, Context()), Context()).read([""] * len(trees))
-
-
 def _declaration(text: str) -> tuple[str, list[Role]] | None:
     if not isinstance(text, str) or len(text) > 200:
         return None

@@ -6,8 +6,7 @@ the term alone, or allowed by the `Conventions` of the passage.
 
 import re
 from collections.abc import Sequence
-from enum import IntEnum, auto
-from typing import NamedTuple, cast
+from typing import cast
 
 from derivations.kernel import syntax
 from derivations.kernel.normal import normal
@@ -24,28 +23,17 @@ from derivations.render.conventions import (
     spelling,
 )
 from derivations.render.idioms import Kept, is_counted, is_negated, is_ordinal
-
-__all__ = ["RELATIONS", "Level", "Printer", "latex", "primed", "signed", "tex"]
-
-
-class Level(IntEnum):
-    """How tightly a piece holds together. A looser one is bracketed inside a tighter one."""
-
-    QUANTIFIED = auto()
-    IMPLICATION = auto()
-    CONNECTIVE = auto()
-    RELATION = auto()
-    SUM = auto()
-    OPEN = auto()  # ends in `log n` or a big sum, which would swallow a following factor
-    PRODUCT = auto()
-    POWER = auto()
-    ATOM = auto()
-
-
-class Piece(NamedTuple):
-    text: str
-    level: Level
-
+from derivations.render.pieces import Level, Piece, as_finite, fenced, primed, scripted
+from derivations.render.shapes import (
+    chains_in,
+    is_fraction,
+    is_plainly_nonnegative,
+    is_range_of,
+    is_squared_norm,
+    signed,
+    timed_by,
+    trailing_variables,
+)
 
 RELATIONS = {
     (Head.LE, False): r"\le",
@@ -54,7 +42,6 @@ RELATIONS = {
     (Head.LT, True): ">",
     (Head.EQ, None): "=",
 }
-_TALL = re.compile(r"\\(frac|sum|prod|begin|left(?!arrow))")
 # A place for an argument that the text around it closes off, so that it needs no brackets.
 _ENCLOSED = re.compile(r"(?:^|[{(\[,]|\\in) *#(\d)(?= *(?:$|[})\],]|\\(?:not)?in\b))")
 
@@ -68,19 +55,6 @@ def tex(written: Term) -> str:
     return f"${latex(written)}$"
 
 
-def signed(written: Term) -> tuple[bool, Term]:
-    """Whether a product opens with a minus sign, and the product without it."""
-    if written.head is Head.NUMBER and written.data < 0:
-        return True, term(-written.data)
-    if written.head is Head.MULTIPLY and not idioms.is_infimum(written):
-        left, right = written.args
-        negative, magnitude = signed(left)
-        if negative:
-            bare = magnitude is term(1) and right.head is not Head.INVERSE
-            return True, right if bare else magnitude * right
-    return False, written
-
-
 class Printer:
     """Prints any number of terms by one set of conventions."""
 
@@ -90,7 +64,7 @@ class Printer:
 
     def latex(self, written: Term, at_least: Level = Level.QUANTIFIED) -> str:
         text, level = self._piece(written)
-        return text if level >= at_least else _fenced("(", text, ")")
+        return text if level >= at_least else fenced("(", text, ")")
 
     def _piece(self, written: Term) -> Piece:
         if written not in self._pieces:
@@ -126,13 +100,13 @@ class Printer:
                 return self._exponential(args[0])
             case Head.LOG:
                 return self._logarithm(args[0])
-            case Head.SQRT if _is_squared_norm(args[0]):
+            case Head.SQRT if is_squared_norm(args[0]):
                 return self._between(r"\lVert", args[0].args[0], r"\rVert")
-            case Head.INNER if _is_squared_norm(written):
+            case Head.INNER if is_squared_norm(written):
                 return self._power(syntax.sqrt(written), "2")
             case Head.INNER:
                 pair = ", ".join(map(self.latex, args))
-                return Piece(_fenced(r"\langle", pair, r"\rangle"), Level.ATOM)
+                return Piece(fenced(r"\langle", pair, r"\rangle"), Level.ATOM)
             case Head.ORIGIN:
                 return Piece("0", Level.ATOM)
             case Head.WHEN:
@@ -205,9 +179,9 @@ class Printer:
         text = self.latex(written, at_least)
         is_open = self._piece(signed(written)[1]).level is Level.OPEN
         reaches = is_open and not {*map(self._name, later)}.isdisjoint(
-            map(self._name, _trailing_variables(written))
+            map(self._name, trailing_variables(written))
         )
-        return _fenced("(", text, ")") if reaches else text
+        return fenced("(", text, ")") if reaches else text
 
     def _cases(self, written: Term) -> Piece:
         rows = []
@@ -221,7 +195,7 @@ class Printer:
         return self.latex(written, Level.CONNECTIVE)
 
     def _between(self, opening: str, inside: Term, closing: str) -> Piece:
-        return Piece(_fenced(opening, self.latex(inside), closing), Level.ATOM)
+        return Piece(fenced(opening, self.latex(inside), closing), Level.ATOM)
 
     def _product(self, left: Term, right: Term) -> Piece:
         if right.head is Head.INVERSE:
@@ -243,22 +217,22 @@ class Printer:
         text = self.latex(base, Level.ATOM)
         if re.search(r"\^(\{[^{}]*\}|.)$", text):
             text = f"({text})"
-        return Piece(f"{text}^{_script(exponent)}", Level.POWER)
+        return Piece(f"{text}^{scripted(exponent)}", Level.POWER)
 
     def _exponential(self, power: Term) -> Piece:
         exponent = re.sub(r"^(-?)\\t?frac\{(\d+)\}\{(\d+)\}$", r"\1\2/\3", self.latex(power))
         is_short = len(exponent) <= 32 and not re.search(r"frac|sum|sqrt", exponent)
         if is_short and "e" not in map(spelling, self._conventions.primes):
-            return Piece(f"e^{_script(exponent)}", Level.POWER)
-        return Piece(r"\exp" + _fenced("(", exponent, ")"), Level.POWER)
+            return Piece(f"e^{scripted(exponent)}", Level.POWER)
+        return Piece(r"\exp" + fenced("(", exponent, ")"), Level.POWER)
 
     def _logarithm(self, inside: Term) -> Piece:
         text, level = self._piece(inside)
         if level is Level.ATOM and not inside.args:
             return Piece(rf"\log {text}", Level.OPEN)
-        if _is_fraction(inside):
+        if is_fraction(inside):
             return Piece(rf"\log{text}", Level.OPEN)
-        return Piece(r"\log" + _fenced("(", text, ")"), Level.POWER)
+        return Piece(r"\log" + fenced("(", text, ")"), Level.POWER)
 
     # Names
 
@@ -269,7 +243,7 @@ class Printer:
         return tuple(map(self._name, filter(is_called, self._conventions.primes)))
 
     def _call(self, name: str, args: Sequence[Term]) -> Piece:
-        listed = _fenced("(", ", ".join(map(self.latex, args)), ")") if args else ""
+        listed = fenced("(", ", ".join(map(self.latex, args)), ")") if args else ""
         return Piece(name + listed, Level.ATOM)
 
     def _filled(self, name: str, args: Sequence[Term], own: Sequence[Term] = ()) -> Piece:
@@ -325,7 +299,7 @@ class Printer:
 
     def _indexed(self, name: str, index: Term) -> Piece:
         base = f"{{{name}}}" if "_" in name or name.endswith(")}") else name
-        return Piece(f"{base}_{_script(self.latex(index))}", Level.ATOM)
+        return Piece(f"{base}_{scripted(self.latex(index))}", Level.ATOM)
 
     def _observed(self, name: str, draw: Term) -> Piece | None:
         """A random variable by its name alone or with its example's index, if that is enough."""
@@ -372,7 +346,7 @@ class Printer:
         return rf"{self.latex(bound)} \in {self._name(bound.sort)}"
 
     def _limits(self, t: Term, low: Term, high: Term) -> str:
-        return f"_{{{self.latex(t)}={self.latex(low)}}}^{_script(self.latex(high))}"
+        return f"_{{{self.latex(t)}={self.latex(low)}}}^{scripted(self.latex(high))}"
 
     def _big(self, operator: str, body: Term) -> Piece:
         return Piece(f"{operator} {self.latex(body, Level.OPEN)}", Level.OPEN)
@@ -380,7 +354,7 @@ class Printer:
     def _optimum(self, operator: str, bound: Term, body: Term, guard: Term = syntax.TRUE) -> Piece:
         over = self._range(bound)
         if guard is not syntax.TRUE:
-            is_plain = bound.sort == REAL and _is_range_of(guard, bound)
+            is_plain = bound.sort == REAL and is_range_of(guard, bound)
             over = self.latex(guard) if is_plain else f"{over} : {self._case(guard)}"
         return self._big(f"{operator}_{{{over}}}", body)
 
@@ -390,7 +364,7 @@ class Printer:
         if (factor := idioms.factor_of(fold)) is not None:
             return self._big(rf"\prod{limits}", factor)
         rule = rf"{self._range(state)} \mapsto {self._case(step)}, {self._case(start)}"
-        return Piece(rf"\operatorname*{{iterate}}{limits}{_fenced('(', rule, ')')}", Level.POWER)
+        return Piece(rf"\operatorname*{{iterate}}{limits}{fenced('(', rule, ')')}", Level.POWER)
 
     def _extremum(self, named: Term) -> Piece:
         """The least of -f and the greatest of f share their optimiser, so the value must decide."""
@@ -418,20 +392,20 @@ class Printer:
         nested = is_mean and not idioms.conditioned(body)
         is_alone = not any(isinstance(x.sort, Law) for x in others)
         is_implied = is_alone and (given or (self._conventions.may_omit(bound) and not nested))
-        script = "" if is_implied else f"_{_script(self.latex(bound))}"
+        script = "" if is_implied else f"_{scripted(self.latex(bound))}"
         if body.head is Head.INDICATOR and mean.head is Head.INTEGRAL:
-            event = _fenced("(", self.latex(body.args[0]) + given, ")")
+            event = fenced("(", self.latex(body.args[0]) + given, ")")
             return Piece(rf"\mathbb{{P}}{script}{event}", Level.POWER)
         inside = self.latex(abs(body) if absolute else body)
-        bracketed = inside if absolute and not given else _fenced("[", inside + given, "]")
+        bracketed = inside if absolute and not given else fenced("[", inside + given, "]")
         return Piece(rf"\mathbb{{E}}{script}{bracketed}", Level.POWER)
 
     def _integrable(self, formula: Term) -> Piece:
         x, body = formula.args
-        absolute = not _is_plainly_nonnegative(body)
+        absolute = not is_plainly_nonnegative(body)
         if isinstance(x.sort, Law):
-            return _finite(self._expectation(formula, absolute))
-        return _finite(self._total(x, abs(body) if absolute else body))
+            return as_finite(self._expectation(formula, absolute))
+        return as_finite(self._total(x, abs(body) if absolute else body))
 
     def _is_implied(self, draw: Term, binder: Term) -> bool:
         """Whether a binder need not name its draw, as nothing else in it is random."""
@@ -442,7 +416,7 @@ class Printer:
 
     def _formula(self, formula: Term) -> Piece:
         if (supremum := idioms.finite_supremum(formula)) is not None:
-            return _finite(self._piece(supremum))
+            return as_finite(self._piece(supremum))
         match formula.head:
             case Head.INTEGRABLE:
                 return self._integrable(formula)
@@ -458,7 +432,7 @@ class Printer:
                 given, then = (self.latex(part, Level.CONNECTIVE) for part in formula.args)
                 return Piece(rf"{given} \implies {then}", Level.IMPLICATION)
             case Head.AND:
-                chains = [*map(self._chained, _chains(formula))]
+                chains = [*map(self._chained, chains_in(formula))]
                 level = Level.CONNECTIVE if chains[1:] else Level.RELATION
                 return Piece(r" \text{ and } ".join(chains), level)
         left, right = map(self.latex, syntax.sides(formula))
@@ -495,7 +469,7 @@ class Printer:
         while body.head is Head.FORALL:
             bound, body = body.args
             bounds.append(bound)
-        if timed := _timed(bounds, body, negate):
+        if timed := timed_by(bounds, body, negate):
             t, guard, claim = timed
             draws = [x for x in bounds if x is not t]
             if all(not negate and x in claim.free and self._is_implied(x, formula) for x in draws):
@@ -519,86 +493,3 @@ class Printer:
         scopes = [rf"\text{{ {each}}} {ranges}"] if named else []
         scopes += [rf"\text{{ {unnamed}}}"] if named != bounds else []
         return Piece(rf"{inner} \ {','.join(scopes)}", Level.QUANTIFIED)
-
-
-def _fenced(opening: str, text: str, closing: str) -> str:
-    if _TALL.search(text):
-        opening, closing = rf"\left{opening}", rf"\right{closing}"
-    return f"{opening}{' ' if opening[-1].isalpha() else ''}{text}{closing}"
-
-
-def _script(text: str) -> str:
-    return text if len(text) == 1 else f"{{{text}}}"
-
-
-def primed(name: str, primes: int) -> str:
-    is_compound = primes and re.search(r"[#^]", name)
-    return (f"{{{name}}}" if is_compound else name) + "'" * primes
-
-
-def _finite(quantity: Piece) -> Piece:
-    return Piece(rf"{quantity.text} < \infty", Level.RELATION)
-
-
-def _is_squared_norm(written: Term) -> bool:
-    return written.head is Head.INNER and written.args[0] is written.args[1]
-
-
-def _is_plainly_nonnegative(written: Term) -> bool:
-    head, args = written.head, written.args
-    if head in (Head.ADD, Head.MULTIPLY):
-        return all(map(_is_plainly_nonnegative, args))
-    if head is Head.POWER:
-        return written.data % 2 == 0 or _is_plainly_nonnegative(args[0])
-    return (
-        head in (Head.EXP, Head.INDICATOR)
-        or (head is Head.NUMBER and written.data >= 0)
-        or (head is Head.MAX and args[1] is -args[0])
-        or _is_squared_norm(args[0] if head is Head.SQRT else written)
-    )
-
-
-def _timed(bounds: Sequence[Term], body: Term, negate: bool) -> tuple[Term, Term, Term] | None:
-    """The time that a quantifier runs over, its range, and what is said of all or some times."""
-    if body.head is Head.IMPLIES:
-        guard, claim = body.args[0], ~body.args[1] if negate else body.args[1]
-    elif negate and body.head is Head.NOT and body.args[0].head is Head.AND:
-        guard, claim = body.args[0].args
-    else:
-        return None
-    [t, *others] = [x for x in bounds if x in guard.free] or bounds
-    is_time = t.sort == INTEGER and not others and _is_range_of(guard, t)
-    return (t, guard, claim) if is_time else None
-
-
-def _is_range_of(guard: Term, x: Term) -> bool:
-    """Whether a guard is x > a or a < x < b, and so shows which variable it is about."""
-    [links, *others] = _chains(guard)
-    if others or links[2:] or links[0].head not in (Head.LE, Head.LT):
-        return False
-    return (links[0].args[1] if links[1:] else syntax.sides(guard)[0]) is x
-
-
-def _trailing_variables(written: Term) -> list[Term]:
-    """The variables of the sums and suprema with which a product ends."""
-    written = idioms.plainly(written)
-    if written.head is Head.DEFINED and written.data.name == syntax.EXTREMUM:
-        written = written.args[-1]
-    if written.head is Head.MULTIPLY or written.bound:
-        return [*written.bound[:1], *_trailing_variables(written.args[1])]
-    return []
-
-
-def _is_fraction(written: Term) -> bool:
-    is_quotient = written.head is Head.MULTIPLY and written.args[1].head is Head.INVERSE
-    return is_quotient and not signed(written)[0]
-
-
-def _chains(formula: Term) -> list[list[Term]]:
-    """The parts of a conjunction, with those together that can be written as a <= b < c."""
-    if formula.head is not Head.AND:
-        return [[formula]]
-    (*before, low), (high, *after) = map(_chains, formula.args)
-    ordered = {low[-1].head, high[0].head} <= {Head.LE, Head.LT}
-    linked = ordered and low[-1].args[1] is high[0].args[0]
-    return [*before, *([low + high] if linked else [low, high]), *after]

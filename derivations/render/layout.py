@@ -8,7 +8,8 @@ from derivations.kernel.syntax import sides
 from derivations.kernel.terms import Head, Term
 from derivations.render.conventions import conventions_for
 from derivations.render.document import Line
-from derivations.render.formulas import RELATIONS, Level, Printer
+from derivations.render.formulas import RELATIONS, Printer
+from derivations.render.pieces import Level
 
 PAGE_WIDTH = 72  # in average letters, with a margin for the estimate's error
 _WIDTHS = [

@@ -10,7 +10,8 @@ from derivations.kernel.normal import normal
 from derivations.kernel.sorts import KernelError, Sample, require
 from derivations.kernel.syntax import exp, expectation, integrable, probability, size, total
 from derivations.kernel.terms import Head, Term, Value, fresh, substitute, term, unfold, variable
-from derivations.render.formulas import signed, tex
+from derivations.render.formulas import tex
+from derivations.render.shapes import signed
 from derivations.tactics.algebra import minimiser, tidy
 from derivations.tactics.applying import apply
 from derivations.tactics.events import combine

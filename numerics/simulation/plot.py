@@ -4,7 +4,7 @@ import io
 import re
 import textwrap
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -13,10 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.mathtext import MathTextParser
 
 from numerics.laws import Array
-from numerics.simulation.verdict import Contest, Status
-
-if TYPE_CHECKING:
-    from numerics.simulation.report import Simulation
+from numerics.simulation.verdict import Contest, Row, Status
 
 # Okabe and Ito's colours, which stay distinct under colour blindness.
 _BLUE, _ORANGE, _RED, _GREY = "#0072B2", "#E69F00", "#D55E00", "#777777"
@@ -30,14 +27,17 @@ _MARKS: dict[Status, dict[str, Any]] = {
 }
 
 
-def figure(simulation: "Simulation") -> Figure:
-    rows = sorted(simulation.rows, key=lambda row: row.n)
+def figure(
+    rows: Sequence[Row], contests: Sequence[Contest], title: str, statistic: str, is_computed: bool
+) -> Figure:
+    """`is_computed` if no trial was random."""
+    rows, claim, model = sorted(rows, key=lambda row: row.n), contests[0].claim, contests[0].model
     columns = [(r.n, r.bound, r.exact, r.estimate, r.value, *r.interval) for r in rows]
     n, *sides = np.array(columns, float).T
     bound, exact, estimate, value, low, high = np.add(sides, [row.offset for row in rows])
 
     picture = Figure(figsize=(6.4, 4), layout="constrained")
-    axes = picture.add_subplot(xscale="log", xlabel=simulation.model.size)
+    axes = picture.add_subplot(xscale="log", xlabel=model.size)
     margin = max((n[-1] / n[0]) ** 0.05, 1.2)
     axes.set_xlim(n[0] / margin, n[-1] * margin)
     if n[-1] < 10 * n[0]:  # A short range may hold no power of ten.
@@ -45,31 +45,30 @@ def figure(simulation: "Simulation") -> Figure:
         axes.set_xticks([], minor=True)
     _scale(axes, np.concatenate([bound, exact, estimate, high[value == 0]]))
     bottom, top = axes.get_ylim()
-    label = "theorem's bound" if simulation.claim.is_original else "formula tested"
+    label = "theorem's bound" if claim.is_original else "formula tested"
     axes.plot(n, bound, "d--", color=_ORANGE, markersize=5, label=label, zorder=3)
     if not np.isnan(exact).all():
         axes.plot(n, exact, "_-", color="black", linewidth=1, markersize=12, label="exact")
     if np.isnan(exact).any():
         axes.plot(n, estimate, color=_BLUE, linewidth=1)
-    if not simulation.is_computed():
+    if not is_computed:
         low, high = np.clip([low, high], bottom, top)
         axes.vlines(n, low, high, color=_BLUE, alpha=0.3, linewidth=4, label="interval")
         axes.plot(n, estimate, "o", color=_BLUE, markersize=4, label="estimate", zorder=4)
     if bottom > 0 and (zero := estimate == 0).any():  # A logarithmic axis has no place for it.
-        label = "exactly 0" if simulation.is_computed() else "estimate of 0"
+        label = "exactly 0" if is_computed else "estimate of 0"
         floor = np.full(zero.sum(), bottom)
         axes.plot(n[zero], floor, "v", color=_BLUE, label=label, clip_on=False, zorder=4)
     for status, style in _MARKS.items():
         if marked := [index for index, row in enumerate(rows) if row.status is status]:
             axes.plot(n[marked], value[marked], ls="none", ms=11, label=status, **style)
     if any(row.vacuous for row in rows):
-        _shade_the_vacuous(axes, sorted(simulation.contests, key=lambda each: each.model.n))
+        _shade_the_vacuous(axes, sorted(contests, key=lambda each: each.model.n))
 
-    rate = f"\nfitted rate {simulation.fit}" if simulation.fit else ""
-    axes.set_title(simulation.title + rate, loc="left", fontsize="medium", parse_math=False)
-    added = f", plus the {simulation.model.offset}" if simulation.model.offset else ""
-    statistic = simulation.statistic.removeprefix("the ") + added
-    if simulation.claim.inside is not None:
+    axes.set_title(title, loc="left", fontsize="medium", parse_math=False)
+    added = f", plus the {model.offset}" if model.offset else ""
+    statistic = statistic.removeprefix("the ") + added
+    if claim.inside is not None:
         statistic = "probability that the bound fails"
     axes.set_ylabel(_label(statistic), fontsize="small")
     axes.spines[["top", "right"]].set_visible(False)

@@ -189,7 +189,8 @@ class Simulation:
     def plot(self) -> "Figure":
         from numerics.simulation.plot import figure
 
-        return figure(self)
+        title = self.title + (f"\nfitted rate {self.fit}" if self.fit else "")
+        return figure(self.rows, self.contests, title, self.statistic, self.is_computed())
 
     def svg(self) -> str:
         """The plot as an `<svg>` element, ready to be placed in a page."""

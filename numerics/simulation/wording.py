@@ -9,6 +9,7 @@ from typing import Any
 import mpmath
 
 from derivations.notation import to_text
+from derivations.numerals import told_apart
 from numerics.laws import Real
 from numerics.simulation.claim import Claim
 from numerics.simulation.experiment import Experiment
@@ -27,9 +28,7 @@ def number(value: Real | None, digits: int = 4) -> str:
 
 
 def apart(first: Real, second: Real) -> tuple[str, str]:
-    """Two numbers with enough digits to tell them apart."""
-    digits = next((d for d in range(4, 13) if number(first, d) != number(second, d)), 4)
-    return number(first, digits), number(second, digits)
+    return told_apart(first, second, number)
 
 
 def settings(values: Mapping[str, Any]) -> str:

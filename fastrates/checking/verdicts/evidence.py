@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from sympy import Eq, Expr, S, Symbol
 
+from derivations.numerals import rounded
 from derivations.prover import enclose
 from derivations.specialisation import substituted
 from fastrates.checking import constants as fitting
@@ -93,7 +94,7 @@ def _impossible(reading: Reading, finding: Finding) -> Finding | None:
     point = question.domain.decide(reading.formula, sign, end, *finding.restrictions)[1]
     if point is None:
         return None
-    value = wording.number(enclose(reading.formula, point))
+    value = rounded(enclose(reading.formula, point))
     reason = f"It is {value}{wording.place(point)}, but a probability lies between 0 and 1."
     return Finding(Verdict.WRONG, reason, point=point)
 

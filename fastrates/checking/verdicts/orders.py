@@ -11,6 +11,7 @@ from sympy import Add, Expr, Rational, S, Symbol, exp
 
 from derivations.errors import InputError
 from derivations.notation import parse, to_text
+from derivations.numerals import rounded
 from derivations.prover import enclose
 from derivations.rates import Comparison, Relation, compare
 from derivations.rates.setting import read_limit
@@ -20,7 +21,6 @@ from fastrates.checking.answers.letters import constants_in
 from fastrates.checking.judgement import Finding, Verdict
 from fastrates.checking.questions.domain import inside
 from fastrates.checking.questions.question import SMALL, Kind, Question
-from fastrates.checking.verdicts import wording
 from fastrates.checking.verdicts.values import unrounded
 
 _OTHER_ORDER = "It does not have the order of the key"
@@ -148,9 +148,7 @@ def _parting(verdict: Verdict, reason: str, comparison: Comparison) -> Finding:
         ratio = enclose(comparison.ratio, point) if known else None
         if ratio is not None and (ratio > 1) == bool(comparison.above):
             break
-    there = (
-        "" if ratio is None else f", which is {wording.number(ratio)} at {limit.variable} = {far}"
-    )
+    there = "" if ratio is None else f", which is {rounded(ratio)} at {limit.variable} = {far}"
     details = f"Its ratio to the key is of order {to_text(comparison.ratio)}{there}."
     return Finding(verdict, f"{reason}, as {limit}.", details, point)
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import mpmath
 import sympy
-from flint import arb
 from sympy import Expr, Symbol
 
 from derivations.notation import to_text
+from derivations.numerals import told_apart
 from derivations.prover import enclose
 from fastrates.checking.judgement import Point
 
@@ -34,12 +34,7 @@ def place(point: Point) -> str:
 
 def distinct(answer: Expr, key: Expr, point: Point) -> tuple[str, str]:
     """Both values at a point, with enough digits to tell them apart."""
-    balls = [enclose(formula, point) for formula in (answer, key)]
-    for digits in (4, 8, 16, 32):
-        mine, theirs = (number(ball, digits) for ball in balls)
-        if mine != theirs:
-            break
-    return mine, theirs
+    return told_apart(enclose(answer, point), enclose(key, point))
 
 
 def values(
@@ -75,15 +70,6 @@ def table(values: Mapping[str, Any]) -> str:
     cells = [(name, f"{x:.15g}" if isinstance(x, float) else str(x)) for name, x in values.items()]
     rows = ("  ".join(cell[k].ljust(max(map(len, cell))) for cell in cells) for k in (0, 1))
     return "\n".join(f"  {row}".rstrip() for row in rows)
-
-
-def number(ball: arb, digits: int = 3) -> str:
-    text = ball.mid().str(digits, radius=False)
-    if large := re.search(r"e\+([1-6])$", text):  # Padded with zeros, it would look exact.
-        text = ball.mid().str(max(digits, int(large[1]) + 1), radius=False)
-    if re.search(r"e[-+][0-6]$", text):
-        text = f"{Decimal(text):f}"
-    return re.sub(r"(\.\d*[1-9])0*(?=e|$)|\.0*(?=e|$)", r"\1", text)
 
 
 def factor(ratio: float) -> str:

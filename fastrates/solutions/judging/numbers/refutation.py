@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import sympy
-from flint import arb
 from sympy import Basic, Expr, S, Symbol
 from sympy.logic.boolalg import Boolean
 
 from derivations.elaboration.guesses import Usual
 from derivations.notation import to_text
 from derivations.notation.trees import Tree
+from derivations.numerals import rounded, told_apart
 from derivations.prover import Verdict, enclose
 from fastrates.solutions.formulas.trees import free_names, key_of
 from fastrates.solutions.judging.assertion import RECENT, doubt_about
@@ -229,17 +229,10 @@ def at(point: Point, *terms: Basic) -> str:
 
 def _number(value: Expr) -> str:
     text = to_text(value)
-    return text if len(text) <= 24 else f"about {_digits(enclose(value, {}), 8)}"
+    return text if len(text) <= 24 else f"about {rounded(enclose(value, {}), 8)}"
 
 
 def values_at(left: Expr, right: Expr, point: Point) -> tuple[str, str] | None:
     """The two values, with enough digits to tell them apart. A series or an integral has none."""
     balls = enclose(left, point), enclose(right, point)
-    shown = [(_digits(balls[0], digits), _digits(balls[1], digits)) for digits in (4, 8, 16, 40)]
-    is_known = all(x.is_finite() for x in balls)
-    return next((pair for pair in shown if pair[0] != pair[1]), shown[0]) if is_known else None
-
-
-def _digits(ball: arb, digits: int) -> str:
-    mantissa, e, exponent = ball.mid().str(digits, radius=False).partition("e")
-    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + e + exponent
+    return told_apart(*balls) if all(x.is_finite() for x in balls) else None
