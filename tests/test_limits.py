@@ -13,6 +13,7 @@ LIMITS = {
     for kind, quantity, limit in re.findall(r"^\| ([^|]+) \| ([^|]+) \| ([\d,]+) \|$", TABLE, re.M)
 }
 QUESTION = '[[question]]\nid = "{}"\nbuiltin = "constant-predictor"\n'
+LOCAL = ("Document formula", "Document: included", "Document: nested", "Submission")
 ONE_QUESTION = "version = 1\n" + QUESTION.format("q")
 
 
@@ -33,6 +34,12 @@ def macros(tokens, formulas=1):
     """Formulas that each expand to about so many tokens."""
     body = r"\def\a{" + r"\," * 100 + r"} \def\b{" + r"\a" * (tokens // 100 + 1) + "}"
     return document(body + r" $\b$ " * (formulas - 1) + r" $\b = 1$")
+
+
+def fenced(depth):
+    fences = [":" * (3 + j) for j in range(depth)]
+    text = reduce(lambda inner, fence: f"{fence}{{note}}\n{inner}\n{fence}", fences, "$1 = 1$")
+    return "check-solution", saved("a.md", text)
 
 
 def including(count):
@@ -66,6 +73,10 @@ PAST = {
     "Formula: readings, if ambiguous": lambda k: formula(
         "+".join(f"1/2x_{j}y" for j in range(k.bit_length()))
     ),
+    "Formula: a fraction in a binomial coefficient": lambda k: formula(f"binomial({k}.5, 2)"),
+    "Answer: readings, if ambiguous": lambda k: (
+        ("check", "hoeffding", "+".join(f"1/{j + 2}n" for j in range(k.bit_length())))
+    ),
     "Statement: degree of a power": lambda k: ("falsify", f"E[X^{{{k}}}] >= 0"),
     "`prove`: parts of a claim, with its functions written out": lambda k: (
         ("prove", "g(g(g(g(x)))) > 0", "--define=f(x) = x*x + x", "--define=g(x) = f(f(f(x)))")
@@ -80,6 +91,9 @@ PAST = {
     "Document: relation signs": lambda k: document("$x = y$\n" * k),
     "Document: tokens from all macros": lambda k: macros(10_000, k // 10_000 + 1),
     "Document: assumptions given": lambda k: document("$x = y$", *["--assume", "x > 0"] * k),
+    "Document: nested Markdown fences": fenced,
+    "Document formula: tokens": lambda k: document(f"${'x' * k}$"),
+    "Document formula: tokens in one side": lambda k: document(f"So $${'{x+1}' * (k // 3)} = x$$"),
     "Document formula: tokens from its macros": macros,
     "Document formula: nested groups": lambda k: document(f"${'{' * k}x{'}' * k} = 1$"),
     "Document formula: signs in a row": lambda k: document(f"$x = {'+1' * (k // 2)}$"),
@@ -114,6 +128,9 @@ PAST = {
     "Simulation: numbers in one trial, such as K·Y": lambda k: (
         ("simulate", "histogram-risk", "--K", k // 10 + 1, "--Y", 10)
     ),
+    "Simulation: members of a set, in a model built from a statement": lambda k: (
+        ("simulate", "fano", "--M", k)
+    ),
     "Simulation: workers": lambda k: ("simulate", "hoeffding", "--workers", k),
 }
 
@@ -123,8 +140,8 @@ def test_input_just_past_a_limit_is_refused(quantity, cli, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     limit = LIMITS[quantity]
     run = cli(*PAST[quantity](limit + 1))
-    is_local = quantity.startswith(("Document formula", "Document: included", "Submission"))
-    message = run.out if is_local else run.err
+    is_local = quantity.startswith(LOCAL)
+    message = run.out if is_local or quantity.startswith("Answer") else run.err
     assert ("not read" in message) if is_local else (run.status == 2), run
     assert re.search(rf"\b({limit}|{limit:,}|{re.escape(f'{limit:g}')})\b", message), message[:300]
 

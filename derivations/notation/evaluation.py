@@ -163,7 +163,9 @@ def _check_binomial(top: Expr, bottom: Expr) -> None:
         if top.p > MAX_DIGITS / math.log10(2) and factors > MAX_DIGITS / _digits(top):
             too_large()
     elif max(_size(top), _size(bottom)) > _MAX_SYMBOLIC_BINOMIAL or not top.is_Rational:
-        raise NotationError("a binomial coefficient of numbers needs whole numbers")
+        raise NotationError(
+            f"a binomial needs whole numbers, or fractions up to {_MAX_SYMBOLIC_BINOMIAL}"
+        )
 
 
 def _size(term: Expr) -> float:

@@ -35,7 +35,7 @@ def read_answer(question: Question, answer: Source) -> list[Reading]:
         question = question.background.two_sided or question
     found = formula_readings(claim.styled(claim.formula), names_in(question, claim))
     if len(found) > MAX_READINGS:
-        raise NotationError(f"ambiguous: this has {len(found)} readings; add brackets")
+        raise NotationError(f"ambiguous: this has over {MAX_READINGS} readings; add brackets")
     taken = {*question.variables, *map(str, question.background.definitions)}
     if clash := sorted(indices_in(found[0]) & taken):
         raise NotationError(f"{clash[0]} has a meaning here, so give the index another letter")

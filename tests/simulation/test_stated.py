@@ -3,7 +3,9 @@
 import itertools
 import json
 import shlex
+from contextlib import suppress
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -12,9 +14,12 @@ from scipy import stats
 from derivations.errors import InputError
 from derivations.kernel.syntax import expectation, forall, norm, past, prod
 from derivations.kernel.terms import substitute, variable
+from derivations.library import derive
 from numerics.models import World
-from numerics.simulation import Status, simulate
+from numerics.simulation import Pick, Status, simulate
+from numerics.simulation.claim import Claim
 from numerics.simulation.compiled import Stage
+from numerics.simulation.families import family_for
 from numerics.simulation.stated import StatedFamily
 from numerics.simulation.stated.proofs import is_proved
 from tests.simulation import statements
@@ -228,3 +233,18 @@ def test_a_premise_inside_the_claim_is_checked_like_a_hypothesis():
     theorem = statements.stated("supposing", statements.in_unit >> (statements.mu <= 1))
     (row,) = simulate(theorem, parts={"X": {5: 1}}).rows
     assert (row.status, row.false_hypotheses) == (Status.HYPOTHESIS_FALSE, ("premise",))
+
+
+def test_a_search_keeps_to_small_samples_once_a_large_one_has_proved_costly():
+    family = family_for(Claim.of(derive("fano")))
+
+    def largest():
+        pick = Pick(family.parameters, frozenset(), {"model": 0, "M": 4}, Random(0), {"n": 1})
+        family.explore(pick)
+        return pick.values
+
+    first = largest()
+    assert first["n"] == 100_000
+    with suppress(InputError):
+        family.build(**first)
+    assert largest()["n"] == 300

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice, product
 
 from derivations.notation.trees import Tree
-from fastrates.solutions.formulas.parsing import MAX_READINGS, Parsed
+from fastrates.solutions.formulas.parsing import MAX_READINGS, MAX_SIDE_TOKENS, Parsed
 from fastrates.solutions.formulas.sides import SIGNS, side
 from fastrates.solutions.formulas.tidying import Usage
 from fastrates.solutions.formulas.trees import Key, joined, relation
@@ -71,7 +71,7 @@ def read_link(step: Step, left: Nodes | Statement, right: Nodes | Statement, usa
     elif not pairs and step.sign in ARROWS:
         step.unreadable = "an arrow can only join equations and inequalities"
     elif not pairs:
-        step.unreadable = "a side is too long, or is no formula"
+        step.unreadable = f"a side is no formula, or has over {MAX_SIDE_TOKENS:,} tokens"
 
 
 def _statement(statement: Statement, usage: Usage) -> Parsed:

@@ -54,6 +54,8 @@ class Binders(Operations):
         """The values that each binder over an endless sort was given."""
         self.may_estimate = True
         """Whether a mean over too many samples is taken over some, or refused."""
+        self.prepared = 0.0
+        """The work that went on what does not depend on the draws."""
         self.held = 1
         """The most numbers that one value of a variable has held."""
 
@@ -115,6 +117,8 @@ class Binders(Operations):
             raise TooLarge("a mean is over too many samples")
         rng = np.random.default_rng([binder.height, *x.data[0].encode()])
         size = _DRAWS if is_mean and not is_nested else _FEW_DRAWS
+        if not domains.has_counts(self.stage, x, *uses):
+            self._spend(size * math.prod(self.stage.shape(x.sort)))
         return domains.drawn(self.stage, rng, x, size, *uses)
 
     def _times(self, binder: Term, scope: Scope) -> Domain:

@@ -33,6 +33,7 @@ _SHORTLIST = 4
 _LONGEST_SEARCHED, _LARGEST_COUNTED = 300, 10**5
 _LEVEL, _USUAL_TAIL = 0.05, 0.4
 _LARGEST_SET = 10**5
+_DEAR = 10**7  # numbers handled
 
 
 class StatedFamily:
@@ -44,6 +45,7 @@ class StatedFamily:
         self._parts = Parts.read(parts, [*statement.laws, *statement.functions])
         self._within = within
         self.size = statement.size
+        self._is_cheap = statement.is_counted  # at any sample size, until a model shows otherwise
         self.attempts = StatedFamily.attempts // (1 if statement.is_counted else 3)
         self.sizes: Sequence[int] = (10, 30, 100, 300, 1000) if statement.has_size else (1,)
         self.variables: Sequence[str] = [self.size, *anatomy_of(claim).letters]
@@ -70,9 +72,9 @@ class StatedFamily:
         return [each.name for each in self._claim.stated.hypotheses if each.name]
 
     def explore(self, pick: Pick) -> None:
-        longest = _LARGEST_COUNTED if self._statement.is_counted else _LONGEST_SEARCHED
+        longest = _LARGEST_COUNTED if self._is_cheap else _LONGEST_SEARCHED
         n = pick.scale("n", 1, longest) if self._statement.has_size else pick.among("n", 1)
-        if "n" in pick.scales and not self._statement.is_counted:
+        if "n" in pick.scales and not self._is_cheap:
             n = pick.values["n"] = min(n, longest)
         pick.among("model", *range(_WORLDS))
         if self._statement.laws and pick.whether(TILT):
@@ -143,7 +145,8 @@ class StatedFamily:
             sign = -1 if self._claim.relation == ">=" else 1
             with suppress(TooLarge):
                 choose_rival(model.cast.stage, model.trial, rival, facts, sign)
-        model.cost()
+        was_cheap, self._is_cheap = self._is_cheap, False  # in case it is too large to run at all
+        self._is_cheap = was_cheap & (model.preparation() < _DEAR)
         return model
 
     def _most_telling(self, fixed: Mapping[str, Any]) -> Mapping[str, Any]:

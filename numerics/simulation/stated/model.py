@@ -98,7 +98,7 @@ class Stated(Experiment):
                 machine.stage.latest *= 2
                 continue
             # What does not depend on the draws is now known, and will cost nothing again.
-            machine.work = machine.steps = 0
+            machine.prepared, machine.work, machine.steps = machine.work, 0, 0
             self._run(machine, np.random.default_rng(0), _PROBES)
             machine.budget = math.inf
             return machine
@@ -110,6 +110,10 @@ class Stated(Experiment):
 
     def cost(self) -> int:
         return self._costs[0]
+
+    def preparation(self) -> float:
+        """The numbers that were handled once, before any trial."""
+        return self._probed.prepared
 
     def block(self) -> int:
         cost, held, steps = self._costs
