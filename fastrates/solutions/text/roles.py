@@ -40,9 +40,9 @@ def role(statement: Statement, mention: Mention) -> Role:
         names and (not STEPS & set(signs[1:]) or (introduces and mention.governed))
     ):
         return Role.DEFINITION
-    if _compares_numbers(signs, sides[names:]) and not mention.governed:
-        return Role.DEFINITION if names else Role.LINKS
     if _is_range(signs, sides):
+        if _compares_numbers(signs, sides[names:]) and not mention.governed:
+            return Role.DEFINITION if names else Role.LINKS
         is_claim = displayed and len(signs) == 1 and signs[0] in STEPS and not mention.governed
         return Role.LINKS if is_claim and not all(map(_is_simple, sides)) else Role.RANGE
     is_worked = len(signs) > 1 and mention.mood not in (Mood.CASE, Mood.CHOICE)
