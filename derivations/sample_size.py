@@ -2,18 +2,20 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import sympy
 
 from derivations.bound import Bound, Kind
 from derivations.errors import InputError
-from derivations.notation import Source, parse, symbol, to_latex
-from derivations.prover import enclose, entails, prove
+from derivations.notation import NotationError, Source, parse, symbol, to_latex
+from derivations.prover import entails, prove
 from derivations.specialisation import (
+    Point,
+    ball_at,
     obstacle_to_growth,
     read_point,
-    require_satisfiable,
     specialise,
 )
 
@@ -45,13 +47,16 @@ def sample_size(result: Bound, values: Mapping[str, Source]) -> SampleSize:
         raise InputError(f"{n} is to be found and {goal} is the target: neither can be fixed")
     if target.is_positive is False:
         raise InputError(f"the target {goal} must be positive")
-    special = specialise(result, read_point(result, given))
-    if obstacle := obstacle_to_growth(special, n):
+    point = read_point(result, given)
+    letters = specialise(replace(result, bound=sympy.Tuple(*result.bound.free_symbols)), point)
+    if obstacle := obstacle_to_growth(letters, n):
         raise InputError(f"the bound cannot be inverted, as {obstacle}")
-    formula = _formula(special, n, target)
-    if special.bound.free_symbols | target.free_symbols != {n}:
+    formula = None
+    with suppress(NotationError):  # With these values in it, the bound may hold a huge power.
+        formula = _formula(specialise(result, point), n, target)
+    if letters.bound.free_symbols | target.free_symbols != {n}:
         return SampleSize(n, formula, None)
-    number = _number(special, n, target)
+    number = _number(replace(result, bound=result.bound - target), point, n)
     return SampleSize(n, formula if formula == number else None, number)
 
 
@@ -136,14 +141,16 @@ def _roots(bound: sympy.Expr, n: sympy.Symbol, target: sympy.Expr) -> list[sympy
     return [root for root in written if not root.has(sympy.I, sympy.CRootOf)]
 
 
-def _number(result: Bound, n: sympy.Symbol, target: sympy.Expr) -> int:
+def _number(excess: Bound, point: Point, n: sympy.Symbol) -> int:
+    """The least size from which the bound, less its target, is not positive."""
+
     def reaches(size: int) -> bool:
-        try:
-            special = specialise(result, {n: sympy.Integer(size)})
-            require_satisfiable(special)
-        except InputError:
-            return False
-        return special.bound == target or bool(enclose(special.bound - target, {}) <= 0)
+        there = {**point, n: sympy.Integer(size)}
+        with suppress(InputError):
+            ball = ball_at(excess, there)
+            # Balls cannot show that two irrationals are equal.
+            return bool(ball <= 0) or (ball.contains(0) and specialise(excess, there).bound == 0)
+        return False
 
     # Halving from above finds the last crossing, also of a bound that rises at first.
     enough = LARGEST_SIZE

@@ -1,9 +1,11 @@
 """A bound at given values of its variables. Values outside its conditions are refused."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import sympy
+from flint import arb
 
 from derivations.bound import Bound
 from derivations.errors import InputError
@@ -63,13 +65,20 @@ def _letters(name: str, point: Point) -> list[str]:
 
 
 def evaluate(result: Bound, point: Point) -> float:
-    special = specialise(result, point)
-    if missing := sorted(map(str, special.bound.free_symbols)):
+    return float(ball_at(result, point))
+
+
+def ball_at(result: Bound, point: Point) -> arb:
+    """The values are not put into the formula, where SymPy would work out a number like 3^n."""
+    special = specialise(replace(result, bound=sympy.S.Zero), point)
+    left_open = result.bound.free_symbols - {x for x, value in point.items() if value.is_number}
+    bound = substituted(result.bound, point) if left_open else result.bound
+    if left_open and (missing := sorted(map(str, bound.free_symbols))):
         raise InputError(f"the bound needs a value for {', '.join(missing)}")
     require_satisfiable(special)
-    if not (value := enclose(special.bound, {})).is_finite():
+    if not (value := enclose(bound, {} if left_open else point)).is_finite():
         raise InputError("the bound is not defined at these values")
-    return float(value)
+    return value
 
 
 def require_satisfiable(result: Bound) -> None:

@@ -57,3 +57,18 @@ def test_a_document_fails_with_an_invalid_link_or_nothing_checked(tmp_path, text
     (tmp_path / "a.tex").write_text(text)
     with pytest.raises(AssertionError, match=message or None):
         testing.assert_no_invalid_link(tmp_path / "a.tex")
+
+
+def test_points_are_found_where_one_variable_must_leave_room_for_another():
+    def regret(T, g, m):
+        return g * m + T * g * math.exp(-(g**2) * m / 4)
+
+    testing.assert_computes(regret, "explore-then-commit")
+
+
+def test_a_function_that_is_right_only_for_positive_values_fails():
+    def tail(n, epsilon, a, b):
+        return math.exp(-2 * n * epsilon**2 / (b - abs(a)) ** 2)
+
+    with pytest.raises(AssertionError, match="a=-"):
+        testing.assert_computes(tail, "hoeffding")

@@ -17,7 +17,7 @@ from derivations.prover.trusted.translation import domain, to_formula, variable
 
 _MISSES = 40  # in a row, before a region counts as too thin to sample
 # The logarithms between which a real number and a count are drawn, as a distance from their bound.
-_USUAL, _WIDE = ((-2.5, 1.2), (1.5, 4.0)), ((-5.0, 2.3), (-1.0, 11.5))
+_USUAL, _WIDE = ((-2.5, 1.2), (1.5, 4.0)), ((-7.0, 2.3), (-1.0, 11.5))
 
 
 def samples(
@@ -29,7 +29,7 @@ def samples(
     """The same points on every run, each checked, and positive if the assumptions allow it.
 
     They avoid special values, so that two formulas which differ seldom agree at one. Wide ones
-    reach more orders of magnitude.
+    have any sign, and reach more orders of magnitude.
 
     >>> x, n = sympy.symbols("x n")
     >>> point = next(samples([x, n], [x < 1, n > 1 / x], ["n"]))
@@ -42,11 +42,13 @@ def samples(
     ranges = _WIDE if is_wide else _USUAL
     given = f.every([*problem.traits, *(domain(p) & to_formula(p) for p in problem.assumptions)])
     positive = f.every(f.lt(0, x.term) for x in sorted(symbols))
-    for facts in (given & positive, given):
+    for facts in [given] if is_wide else [given & positive, given]:
         misses = 0
         while misses < _MISSES:
             region = Region(branch(f.members(facts), random), symbols, whole, Budget().spend)
-            positions = {x: random.uniform(*ranges[x in whole]) for x in sorted(symbols)}
+            # An early variable may have to be large, to leave room for a later one.
+            further = misses / 4 * random.random()
+            positions = {x: random.uniform(*ranges[x in whole]) + further for x in sorted(symbols)}
             drawn = region.point(positions)
             values = {} if drawn is None else {x: rational(drawn[x]) for x in symbols}
             point = {x: term(value) for x, value in values.items()}

@@ -148,6 +148,7 @@ def _judgement(reading: Reading, finding: Finding, hint: bool, readings: int) ->
             claim.level,
             claim.conditions,
             *_about(reading),
+            *[claim.relation] * finding.is_of_statement,
         ),
         latex=rf"O\left({latex}\right)" if claim.order == "O" and not claim.hides_logs else latex,
     )
@@ -171,6 +172,6 @@ def _read_as(reading: Reading, readings: int) -> str:
     risks = " and ".join(risk.removeprefix("+").strip() for risk in claim.risks)
     notes = [*([f"beside {risks}"] if risks else []), *reading.notes]
     notes += ["with its remarks left aside"] * claim.has_remarks
-    notes += ["as the two ends of its chain"] * (len(claim.steps) > 1)
+    notes += ["by the two ends of its chain"] * (len(claim.steps) > 1)
     doubt = " The spelling is ambiguous, so add brackets." if readings > 1 else ""
     return f"Read as {', '.join([shown, *notes])}.{doubt}"

@@ -6,8 +6,9 @@ import pytest
 from flint import arb
 
 from derivations.notation import parse, to_text
+from derivations.numerals import rounded
 from fastrates.checking import Question, check, question
-from fastrates.checking.verdicts.wording import apart, number
+from fastrates.checking.verdicts.wording import apart
 
 GAP = "l_max*sqrt(({} + log({}/delta))/({}))"
 DEVIATION = Question(
@@ -159,7 +160,7 @@ def test_a_hint_spells_out_no_definition_and_no_true_value(name, answer, secret)
 
 
 def test_a_whole_number_is_not_padded_with_zeros():
-    assert number(arb(3**10)) == "59049"
+    assert rounded(arb(3**10)) == "59049"
 
 
 def test_a_hint_has_the_numbers_of_its_counterexample():

@@ -207,11 +207,31 @@ def test_what_is_said_of_some_member_is_not_held_against_every_member():
 
 
 @pytest.mark.parametrize(
-    ("middle", "verdict"), [(r"2\epsilon", "undecided"), (r"\epsilon", "correct")]
+    ("name", "chain", "right", "wrong"),
+    [
+        ("markov", r"P(X \ge t) \le E[X]/(%s) \le \mu/t", "t", "2t"),
+        (
+            "markov",
+            r"P(X \ge \epsilon) \le P(X \ge %s) \le \mu/\epsilon",
+            r"\epsilon",
+            r"2\epsilon",
+        ),
+        (
+            "sub-gaussian-maximum",
+            r"E[\max_j W_j] \le %s \le r\sqrt{2\log M}",
+            r"E[\max_j W_j]",
+            r"\max_j E[W_j]",
+        ),
+    ],
 )
-def test_a_false_link_between_probabilities_spoils_a_chain(middle, verdict):
-    answer = rf"P(X \ge \epsilon) \le P(X \ge {middle}) \le \mu/\epsilon"
-    assert check("markov", answer).verdict == verdict
+def test_a_chain_through_means_is_correct_only_if_its_links_are_proved(name, chain, right, wrong):
+    assert [check(name, chain % x).verdict for x in (right, wrong)] == ["correct", "undecided"]
+
+
+@pytest.mark.parametrize(("size", "verdict"), [(738, "correct"), (737, "undecided")])
+def test_the_size_at_which_an_answer_ends_is_judged_too(size, verdict):
+    at = {"a": 0, "b": 1, "epsilon": "0.05", "delta": "0.05"}
+    assert check("hoeffding/sample-size", f"n >= 737.8, so n = {size}", at=at).verdict == verdict
 
 
 @pytest.mark.parametrize(("sign", "verdict"), [("<", "wrong"), (r"\le", "correct")])

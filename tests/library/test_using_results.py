@@ -96,6 +96,13 @@ def test_a_tail_is_inverted_at_values_with_many_digits():
     assert size.number == size.formula == math.ceil(math.log(20) / (2 * 0.01326**2))
 
 
+def test_a_bound_that_would_be_a_huge_power_has_a_value_and_a_sample_size():
+    chernoff = fr.derive("kl-chernoff")
+    assert chernoff.value(n=1000, mu=1 / 3, q=0.5) == pytest.approx((8 / 9) ** 500, 1e-9, 0)
+    assert chernoff.sample_size(mu=0.1, q=0.2, delta=0.05).number == 68
+    assert fr.derive("bennett").sample_size(v=0.1234, G=1, epsilon=0.01, delta=0.05).number == 7591
+
+
 def test_a_target_that_is_met_exactly_counts_as_reached():
     assert fr.derive("constant-predictor").sample_size(epsilon=0.01).number == 100
 

@@ -333,3 +333,43 @@ def test_a_line_of_plain_numbers_is_judged(line, mark):
 def test_the_report_says_when_it_takes_the_sides_to_be_defined():
     report = check_solution(r"We have \[ \log(x^2) = 2\log x \]")
     assert [each.text for each in report.assumptions] == ["each side is defined"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $A \subset \mathbb{R}^n$. Then \[ A + A = 2A \]",
+        r"Let $x \ge 0$. Then \[ |x| = x \quad \forall x \in \mathbb{R} \]",
+        r"Let $x \ge 0$. Then \[ |x| = x \quad \text{for all real } x \]",
+        r"Let $X$ be a $\mathbb{C}$-valued random variable. Then \[ \E[X^2] = \E[|X|^2] \]",
+        PRODUCT % "In the second part, $X$ and $Y$ are any two random variables.",
+        PRODUCT % "Now consider the general case.",
+        r"Let $a = 2$. Now we double $a$. Then \[ a^2 = 2a \]",
+        r"Assume $a \ge b$. If the order is reversed, \[ \max(a, b) = a \]",
+    ],
+)
+def test_a_false_line_is_not_valid_by_a_setting_that_has_gone(text):
+    assert marks(MACROS + text) in ("c", "u")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"We use the convention $0 \log 0 = 0$.",
+        r"Adding the two gives \[ 0 > 2. \] So they cannot be separated.",
+        r"We test whether \[ 2^{10} \le 10^3. \]",
+        r"In binary, \[ 101 + 11 = 1000. \]",
+        r"Let $n = 100$. Increase $n$ to $400$. Then \[ \sqrt{n} = 20. \]",
+        r"The error is $12/200 \times 100 = 6\%$.",
+        r"So \[ 100 \ln 20 = 100 \times 3. \]",
+        r"Let $h$ be a $\{0,1\}$-valued classifier and $y \in \{0,1\}$. "
+        r"Then \[ |h(x) - y| = (h(x) - y)^2. \]",
+    ],
+)
+def test_arithmetic_that_its_author_would_defend_is_not_accused(text):
+    assert marks(text) in ("c", "u")
+
+
+@pytest.mark.parametrize("opening", ["So", "In particular,", "With $n = 3$,"])
+def test_a_slip_in_arithmetic_is_still_invalid(opening):
+    assert marks(rf"{opening} \[ 17 \cdot 3 = 41. \]") == "i"

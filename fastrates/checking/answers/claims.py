@@ -73,6 +73,7 @@ class Claim:
     """Whether its words insist on an equation."""
     has_remarks: bool = False
     glosses: tuple[tuple[str, str], ...] = ()
+    restated: tuple[str, ...] = ()
 
     @property
     def precision(self) -> Rational | None:
@@ -147,6 +148,7 @@ def claim_of(question: Question, text: str) -> Claim:
         is_exact=bool(_EXACTLY.search(text)),
         has_remarks=said.has_remarks,
         glosses=said.glosses,
+        restated=said.restated,
     )
 
 

@@ -100,6 +100,8 @@ class Clauses:
     has_remarks: bool
     glosses: tuple[tuple[str, str], ...]
     """Each letter with the words that say what it is."""
+    restated: tuple[str, ...]
+    """Further values for the letter that is asked for, as in "n >= 737.8, so n = 738"."""
 
 
 def clauses(text: str, about_a_letter: bool) -> Clauses:
@@ -112,11 +114,14 @@ def clauses(text: str, about_a_letter: bool) -> Clauses:
         raise NotationError("say what the answer is, as a formula")
     stated_claim, *rest = _without_its_noun(claim)
     definitions: list[tuple[str, str]] = []
+    restated: list[str] = []
     conditions, constants, has_remarks = [*rest, *_EXACTLY.findall(text)], [], False
     for opener, body in pieces:
         is_a_result = about_a_letter and not (opener or _is_about_a_letter(body) or is_words(body))
         for part in map(str.strip, [] if body is claim else re.split(r"\band\b", body)):
-            if is_a_result:  # of the choice, such as the rate that it gives
+            if about_a_letter and not opener and _restates(part, stated_claim):
+                restated.append(split_answer(part).sides[-1])
+            elif is_a_result:  # of the choice, such as the rate that it gives
                 has_remarks = True
             elif named := _A_CONSTANT.search(part):
                 constants.append(named[1] or named[2])
@@ -131,7 +136,8 @@ def clauses(text: str, about_a_letter: bool) -> Clauses:
     stated = re.search(r"1\s*[-−].*|\d.*|\\?delta.*|δ.*", level)
     parts = (part for _, body in pieces for part in re.split(r"\band\b", body))
     glosses = tuple((x[1], x[2]) for x in map(_GLOSS.match, parts) if x)
-    words = tuple(definitions), tuple(conditions), tuple(constants), has_remarks, glosses
+    lists = tuple(definitions), tuple(conditions), tuple(constants)
+    words = *lists, has_remarks, glosses, tuple(restated)
     if stated is None:
         return Clauses(stated_claim, None, False, *words)
     if _FAILING.search(text):
@@ -217,6 +223,12 @@ def _is_about_a_letter(body: str) -> bool:
     with suppress(NotationError):
         return bool(said.relations and symbol(said.sides[0]))
     return False
+
+
+def _restates(body: str, claim: str) -> bool:
+    """Whether it gives the letter that is asked for a second value."""
+    both = _is_about_a_letter(body) and _is_about_a_letter(claim)
+    return both and split_answer(body).sides[0] == split_answer(claim).sides[0]
 
 
 def _is_definition(body: str) -> bool:

@@ -53,7 +53,7 @@ class Reading:
     @property
     def is_backwards(self) -> bool:
         """Whether it says that every sample up to some size will do."""
-        is_size = self.question.kind == Kind.SAMPLE_SIZE and len(self.claim.subject) == 1
+        is_size = self.question.kind == Kind.SAMPLE_SIZE and len(self.claim.subject) <= 1
         return is_size and self.claim.relation in ("<", "<=") and not self.is_order
 
     @property

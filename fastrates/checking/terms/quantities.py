@@ -11,7 +11,6 @@ from derivations.kernel import syntax
 from derivations.kernel.sorts import KernelError, Sample
 from derivations.kernel.terms import Term, substitute
 from derivations.notation.trees import Tree
-from derivations.tactics.facts import Fact, assume, have
 from derivations.tactics.subterms import is_numeric, replaced
 from fastrates.checking.answers import risks, sides
 from fastrates.checking.answers.reading import Reading
@@ -100,7 +99,8 @@ def _is_asked(reading: Reading, setting: Setting, gap: Term) -> bool:
         if setting.proved.kind is not Kind.CONFIDENCE:
             instances = _instances(gap, setting, reading.claim.is_uniform)
             is_alike = any(events.is_alike(x, setting.quantity) for x in instances)
-            return is_alike or (setting.proved.relation == "=" and _is_equal(gap, setting))
+            is_exact = setting.proved.relation == "="  # It may be reached through another term.
+            return is_alike or (is_exact and setting.proves(gap.eq(setting.quantity)))
         failures = list(_failures(reading, setting))
         given = _stated_failures(reading, setting, gap)
         return any(events.is_within(x, whole) for x in given for whole in failures)
@@ -121,16 +121,6 @@ def _stated_failures(reading: Reading, setting: Setting, gap: Term) -> Iterator[
     is_lower = setting.proved.relation == ">="
     for each in _instances(gap, setting, reading.claim.is_uniform):
         yield from filter(None, [setting.event(each < BOUND if is_lower else each > BOUND)])
-
-
-def _is_equal(gap: Term, setting: Setting) -> bool:
-    """An exact value may be reached through another term, if the kernel finds the two equal."""
-    known = frozenset(setting.hypotheses)
-    results = (x.theorem for x in setting.derivation.results.values())
-    facts = [*map(assume, setting.hypotheses), *(Fact(x) for x in results if x.hypotheses <= known)]
-    with suppress(KernelError):
-        return not have(gap.eq(setting.quantity), facts).is_admitted
-    return False
 
 
 def _instances(gap: Term, setting: Setting, is_uniform: bool) -> Iterator[Term]:

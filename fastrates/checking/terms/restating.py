@@ -70,17 +70,13 @@ def conjecture(reading: Reading) -> tuple[Term, list[Term]] | None:
     return None
 
 
-def link_between(
-    reading: Reading, left: str, sign: str, right: str
-) -> tuple[Term, list[Term]] | None:
-    """A link of a chain and what it may assume, unless it is random or in an author's own names."""
+def proves_link(reading: Reading, left: str, sign: str, right: str) -> bool:
+    """Whether the kernel proves a link of a chain, in the names and the setting of the theorem."""
     setting = Setting.of(reading.question)
-    with suppress(InputError, KernelError, KeyError):
+    with suppress(InputError, KernelError):
         a, b = (setting.vocabulary.number(reading.claim.styled(side)) for side in (left, right))
-        link = a.eq(b) if sign == "=" else a <= b if "<" in sign else a >= b
-        if all(x.fits(REAL) for x in link.free):
-            return link, [*setting.hypotheses, *_provisos(reading, setting)]
-    return None
+        return setting.proves(a.eq(b) if sign == "=" else a <= b if "<" in sign else a >= b)
+    return False
 
 
 def telling_case(reading: Reading) -> list[Term]:

@@ -1,6 +1,7 @@
 """The theorem behind a question, as the terms against which a statement is read."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Self
@@ -9,9 +10,11 @@ from sympy import Expr, Symbol
 
 from derivations.derivation import Anatomy, Derivation, Kind, Result
 from derivations.elaboration import are_alike
+from derivations.errors import InputError
 from derivations.kernel import syntax
-from derivations.kernel.sorts import REAL, Law
+from derivations.kernel.sorts import REAL, KernelError, Law
 from derivations.kernel.terms import Head, Term, make, substitute, unfold, variable
+from derivations.tactics.facts import Fact, assume, have
 from derivations.tactics.subterms import is_numeric
 from fastrates.checking.answers.risks import Role
 from fastrates.checking.questions.question import Question
@@ -86,6 +89,18 @@ class Setting:
     @property
     def penalty(self) -> Term | None:
         return self.anatomy.baseline[1] if self.has_a_rival and self.anatomy.baseline[1:] else None
+
+    def proves(self, claim: Term) -> bool:
+        """Whether the kernel finds a proof from the theorem's hypotheses and results."""
+        known = frozenset(self.hypotheses)
+        results = (x.theorem for x in (self.derivation, *self.derivation.results.values()))
+        facts = [
+            *map(assume, self.hypotheses),
+            *(Fact(x) for x in results if x.hypotheses <= known),
+        ]
+        with suppress(InputError, KernelError):
+            return not have(claim, facts).is_admitted
+        return False
 
     def event(self, formula: Term) -> events.Event | None:
         found = events.half_spaces(formula, self.anatomy.letters, self.proved.conditions)

@@ -18,6 +18,7 @@ from derivations.rates.setting import require_consistent
 from fastrates.checking.answers.claims import is_about_confidence
 from fastrates.checking.answers.clauses import is_harmless
 from fastrates.checking.answers.reading import Reading
+from fastrates.checking.answers.sides import is_a_name
 from fastrates.checking.judgement import Finding, Verdict
 from fastrates.checking.questions.glossary import conflict
 from fastrates.checking.questions.question import Kind, Question
@@ -45,6 +46,7 @@ def qualified(reading: Reading, judge: Callable[[Reading], Finding]) -> Finding:
             reason = f"It is true, by {reading.aside}, but it is about another event."
             return Finding(Verdict.UNDECIDED, reason)
         doubt = _false_relation(reading, finding) or _false_step(reading, judge)
+        doubt = doubt or _false_conclusion(reading, judge)
         if doubt := doubt or _unread_condition(reading) or _outside_the_theorem(reading):
             return Finding(Verdict.UNDECIDED, f"Its formula would do, but {doubt}.")
         return _attained(reading, finding) or finding
@@ -73,7 +75,7 @@ def _renamed_letter(reading: Reading) -> str | None:
 def _attained(reading: Reading, finding: Finding) -> Finding | None:
     """A theorem gives <=, so a strict bound fails where the theorem's is reached."""
     is_strict = reading.claim.relation in ("<", ">") and reading.subject is not None
-    is_sharp = finding.verdict is Verdict.CORRECT and not is_about_confidence(reading.question)
+    is_sharp = finding.verdict is not Verdict.VACUOUS and not is_about_confidence(reading.question)
     return evidence.countermodel(reading) if is_strict and is_sharp else None
 
 
@@ -134,9 +136,8 @@ def _false_step(reading: Reading, judge: Callable[[Reading], Finding]) -> str | 
     formulas = [*map(reading.step, texts)]
     for k, (text, sign) in enumerate(claim.steps):
         left, right = formulas[k : k + 2]
-        is_of_terms = left is None and len(claim.steps) > 1 and sign in _LINKS and not claim.risks
-        if is_of_terms and evidence.breaks_link(reading, text, sign, texts[k + 1]):
-            return f"its step from {text} is false"
+        if left is None and k and not _is_proved(reading, texts, k):
+            return f"its steps through {text} were not proved"
         if left is None or (k == 0 and left.is_Symbol):  # A lone letter only names the bound.
             continue
         if right is None and k + 1 < len(claim.steps):
@@ -146,6 +147,27 @@ def _false_step(reading: Reading, judge: Callable[[Reading], Finding]) -> str | 
         is_as_written = formulas[-1] == reading.formula
         if k and is_as_written and judge(replace(reading, formula=left)).verdict in _FAILED:
             return f"it also claims {text}, which does not follow"
+    return None
+
+
+def _is_proved(reading: Reading, sides: list[str], middle: int) -> bool:
+    """The two links at a side that is a mean, a probability or a risk. Your own key has no such."""
+    if reading.question.background.derivation is None:
+        return True
+
+    from fastrates.checking.terms.restating import proves_link
+
+    links = [middle] if middle == 1 and is_a_name(sides[0]) else [middle - 1, middle]
+    return all(
+        proves_link(reading, sides[k], reading.claim.steps[k][1], sides[k + 1]) for k in links
+    )
+
+
+def _false_conclusion(reading: Reading, judge: Callable[[Reading], Finding]) -> str | None:
+    for text in reading.claim.restated:
+        value = reading.step(text)
+        if value is not None and judge(replace(reading, formula=value)).verdict not in _TRUE:
+            return f"it goes on to {text}, which does not follow"
     return None
 
 

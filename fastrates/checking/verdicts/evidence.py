@@ -71,18 +71,6 @@ def countermodel(reading: Reading) -> Finding | None:
     )
 
 
-def breaks_link(reading: Reading, left: str, sign: str, right: str) -> bool:
-    """Whether a link between means or probabilities fails in a model of the theorem."""
-    if reading.question.background.derivation is None:
-        return False
-
-    from fastrates.checking.terms.restating import link_between
-    from numerics.models import falsify
-
-    stated = link_between(reading, left, sign, right)
-    return stated is not None and falsify(*stated).model is not None
-
-
 def _impossible(reading: Reading, finding: Finding) -> Finding | None:
     question = reading.question
     is_chance = question.background.is_probability or sides.event(reading.claim.subject)

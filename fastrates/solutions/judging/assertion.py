@@ -7,6 +7,7 @@ import re
 
 from derivations.notation.trees import Tree, is_e
 from fastrates.solutions.formulas.trees import parts_of
+from fastrates.solutions.text.phrases import CONNECTING, KNOWN, words_in
 from fastrates.solutions.text.sentences import Mood
 from fastrates.solutions.text.steps import Step
 
@@ -30,6 +31,10 @@ _HEDGED = re.compile(
     rf"{_UP_TO_CONSTANTS.pattern}|(large|small|big) enough|sufficiently|\bfor (large|small)"
     r"|stirling|taylor|w\.?l\.?o\.?g|loss of generality|(may|can) assume"
 )
+_SUPPOSED = re.compile(r"\b(?:if|when(?:ever)?|in the case|provided|as long as)\b([^,]*)")
+_SETTING = re.compile(
+    r"^(?:in|with|for|under|using)\b(?! (?:particular|total|example|this))([^,]*),"
+)
 
 
 def doubt_about(step: Step, link: Tree, is_exact: bool = False) -> str:
@@ -41,6 +46,19 @@ def doubt_about(step: Step, link: Tree, is_exact: bool = False) -> str:
         return "it may be arithmetic in a finite field, or modulo a number"
     if (_INEXACT if is_exact else _HEDGED).search(words):
         return "the text claims it only roughly, or for some values"
+    return ""
+
+
+def is_in_an_unread_case(step: Step, opening: re.Pattern[str] = _SUPPOSED) -> bool:
+    return not {*words_in(" ".join(opening.findall(step.words)))} <= KNOWN | CONNECTING
+
+
+def doubt_about_numbers(step: Step, link: Tree) -> str:
+    """Why false arithmetic, with every letter's value known, may be no slip."""
+    if step.has_prose and all(x.value is not None and x.value.denominator == 1 for x in link.parts):
+        return "it may be the contradiction that is sought"
+    if is_in_an_unread_case(step, _SETTING) or "whether" in step.words:
+        return "its sentence may give it another setting"
     return ""
 
 

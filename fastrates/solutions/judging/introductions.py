@@ -1,7 +1,5 @@
 """Whether a link is claimed of all values of names that the text has just brought in."""
 
-import re
-
 from derivations.elaboration.guesses import Role, Usual
 from derivations.notation.trees import Tree
 from fastrates.solutions.formulas.trees import (
@@ -12,14 +10,14 @@ from fastrates.solutions.formulas.trees import (
     keys_in,
     parts_of,
 )
+from fastrates.solutions.judging.assertion import is_in_an_unread_case
 from fastrates.solutions.judging.cases import Case
 from fastrates.solutions.meaning.statements import Statement
 from fastrates.solutions.text.facts import Fact, Shape
-from fastrates.solutions.text.phrases import CONNECTING, KNOWN, RESTRICTS, words_in
+from fastrates.solutions.text.phrases import RESTRICTS
 from fastrates.solutions.text.sentences import Mood
 
 _NEARBY = 2  # sentences
-_SUPPOSED = re.compile(r"\b(?:if|when(?:ever)?|in the case|provided|as long as)\b([^,]*)")
 
 
 def are_introduced(case: Case) -> bool:
@@ -67,12 +65,8 @@ def is_restricted_in_words(case: Case) -> bool:
     """Whether it is said only of, say, a probability vector, or of a case that was not read."""
     said = case.step.descriptions(keys_in(case.link))
     near = (x for x in said if x.sentence >= case.step.sentence - _NEARBY)
-    supposed = words_in(" ".join(_SUPPOSED.findall(case.step.words)))
-    return (
-        any(x.is_restricted for x in said)
-        or any(not x.is_read and RESTRICTS.search(x.words) for x in near)
-        or not {*supposed} <= KNOWN | CONNECTING
-    )
+    is_narrowed = any(not x.is_read and RESTRICTS.search(x.words) for x in near)
+    return is_narrowed or is_in_an_unread_case(case.step)
 
 
 def is_understood(case: Case, read: Statement) -> bool:

@@ -16,6 +16,8 @@ from fastrates.solutions.formulas.arithmetic import (
 )
 from fastrates.solutions.formulas.trees import (
     PI,
+    key_of,
+    keys_in,
     parts_of,
 )
 from fastrates.solutions.judging import chains, proofs
@@ -106,6 +108,8 @@ def _may_rest_on(doubt: Fact, step: Step, statuses: list[Status]) -> bool:
 def _of_a_step(step: Step) -> Finding:
     if not step.readings:
         return unchecked(f"it was not read: {step.unreadable}")
+    if sets := _sets_in_arithmetic(step):
+        return unchecked(f"it calculates with the set {shown(sets[0])}")
     cases, findings = [Case(step, link) for link in step.readings], []
     for case in cases:
         findings.append(_without_a_repair(case))
@@ -124,12 +128,20 @@ def _of_a_step(step: Step) -> Finding:
     return best
 
 
+def _sets_in_arithmetic(step: Step) -> list[Tree]:
+    sums = (x for x in parts_of(step.readings[0]) if x.kind in ("+", "*"))
+    names = (name for x in sums for name in x.parts if name.kind == "name")
+    return [x for x in names if any(said.is_set for said in step.descriptions([key_of(x)])[-1:])]
+
+
 def _accused(cases: list[Case], by_any_edit: bool = True) -> Finding | None:
     first = cases[0]
     is_a_comparison = first.link.kind == "chain" and first.link.text != "approx"
     if not is_a_comparison or is_about_order(first.link):
         return None
     if doubt_about(first.step, first.link, is_exact=True) or may_be_loose(first.step):
+        return None
+    if any(x.is_restricted for x in first.step.descriptions(keys_in(first.link))):
         return None
     if any(x.kind in ("argmin", "argmax") for x in parts_of(first.link)):
         return None  # A world breaks its ties as it likes.

@@ -5,7 +5,6 @@ from derivations.notation.trees import Tree, is_e
 from fastrates.solutions.formulas.trees import Key, head_of, is_named, key_of
 from fastrates.solutions.meaning.uses import Uses
 from fastrates.solutions.text.facts import Shape
-from fastrates.solutions.text.phrases import COLLECTION
 
 _LINEAR = {"+": slice(None), "negative": slice(None), "/": slice(1), "sum": slice(3, 4)}
 _LINEAR |= {"E": slice(3, 4), "integral": slice(3, 4)}
@@ -77,13 +76,7 @@ class Spaces:
         bases = (x.parts[0] if x.kind == "^" else x for x in product.parts)
         return any(key_of(head_of(x)) in self.matrices for x in bases)
 
-    def _is_a_collection(self, name: Tree) -> bool:
-        said = self._uses.descriptions(name) if name.kind == "name" else ()
-        return any(COLLECTION.search(x.words) for x in said)
-
     def _learn(self, tree: Tree) -> None:
-        if tree.kind in ("+", "*") and all(map(self._is_a_collection, tree.parts)):
-            self.matrices.update(map(key_of, tree.parts))  # So nothing is known of the result.
         if tree.kind in ("norm", "inner") or is_transposed(tree):
             self._mark_all(tree.parts[:1] if tree.kind == "^" else tree.parts)
         elif tree.kind == "*":

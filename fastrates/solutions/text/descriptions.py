@@ -23,6 +23,7 @@ from fastrates.solutions.text.ledger import Scope
 from fastrates.solutions.text.phrases import (
     APART,
     CITATION,
+    COLLECTION,
     CONNECTING,
     COPIES,
     FIXED,
@@ -52,6 +53,7 @@ _COPULA = re.compile(
 )
 _ONLY_A_COPULA = re.compile(r"(be|is|are)( an?)?")
 _VALUED = re.compile(r"-valued ?(.*?)[,;:.]?")
+_AFRESH = re.compile(r"(now )?(any|arbitrary)\b")
 _OPENER = re.compile(r".*(?:[,;:]|\b(?:let|for|take|fix|consider|given|with|and|if|that)\b)")
 _CONDITIONED = re.compile(r"\b(given|condition\w+ on)$")
 _SAYS_APART = re.compile(r"independent|\bi\.? ?i\.? ?d\b")
@@ -81,6 +83,7 @@ class Description:
     place: str
     was_apart: bool = False  # it called them independent, and has lapsed
     is_tied: bool = False  # it gives them a value, or calls them dependent
+    is_set: bool = False
     is_restricted: bool = False  # it puts them in a set that was not read, such as a simplex
     originals: tuple[Tree, ...] = ()  # of which the names are independent copies
 
@@ -138,11 +141,9 @@ class Descriptions:
             for key, said in self._of.items()
             if any(x.is_apart or Role.RANDOM in x.roles for x in said)
         }
-        if not random or _is_plain(words) or not may_tell_of_a_change(words):
-            return set()
-        bare = (c[0].statements[0] for m, c in parsed if c and not m.formula.environment)
-        named = {key_of(name) for x in bare if not x.signs for name in _subjects(x)}
-        return random if PRONOUN.search(words) else random & named
+        if PRONOUN.search(words) and _may_change(words):
+            return random
+        return random.intersection(map(key_of, acted_on(words, parsed)))
 
     def refreshed(self) -> Prose:
         """The sentence's prose, once some of its words have ended a scope."""
@@ -160,6 +161,16 @@ class Descriptions:
 
         for each in self._of.values():
             each[:] = [replace(x, scope=ended) if is_undone(x) else x for x in each]
+
+
+def acted_on(words: str, parsed: Sequence[tuple[Mention, list[Chain]]]) -> list[Tree]:
+    """The names that stand alone in a sentence which may tell of a change."""
+    bare = (c[0].statements[0] for m, c in parsed if c and not m.formula.environment)
+    return [name for x in bare if not x.signs for name in _subjects(x)] * _may_change(words)
+
+
+def _may_change(words: str) -> bool:
+    return not _is_plain(words) and may_tell_of_a_change(words)
 
 
 def _in_force(said: Description) -> Description:
@@ -235,7 +246,7 @@ def _described(
         valued = _VALUED.fullmatch(inline[0][0].after) if inline else None
         if valued and _ONLY_A_COPULA.fullmatch(last.after):
             last, value = inline.pop(0)
-            phrases[1] = valued[1]
+            phrases[1] = "complex " * ("C" in latex(value.sides[0])) + valued[1]
             properties += [x for name in members for x in _stated("", name, value)]
         while inline and (found := _property(last.after)):
             phrases[1] = re.sub(f"({found[0]})$", "", phrases[1])
@@ -253,8 +264,11 @@ def _described(
         facts += [Fact(BLANK, Shape.VAGUE, x) for x in members if NARROWS.search(said.words)]
         is_defined = first.mood is Mood.CHOICE and [x.text for x in statement.signs[:1]] == ["="]
         is_defined &= len(names) == 1
-        is_a_member = [x.text for x in statement.signs] == [r"\in"]
-        said = replace(said, is_restricted=is_a_member and bool(_UNREAD_SET.match(within)))
+        signs = [x.text for x in statement.signs]
+        is_restricted = signs == [r"\in"] and bool(_UNREAD_SET.match(within))
+        is_restricted |= bool(valued) and Role.RANDOM not in said.roles
+        is_set = signs in ([r"\subset"], [r"\subseteq"]) or bool(COLLECTION.search(said.words))
+        said = replace(said, is_restricted=is_restricted, is_set=is_set)
         said = replace(
             said, originals=originals, is_tied=is_defined or bool(TIED.search(said.words))
         )
@@ -330,6 +344,7 @@ def _description(
     said = " ".join(naming).strip()
     is_open = bool(said) and not is_read and not FIXED.fullmatch(said)
     is_new = mention.cue in ("let", "fix") or (mention.cue in ("for", "take") and bool(before))
+    is_new |= bool(_AFRESH.match(phrases[1]))
     description = Description(
         names,
         said,

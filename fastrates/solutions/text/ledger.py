@@ -140,6 +140,12 @@ class Ledger:
         )
         return any(x.shape in ranges and x.is_plain and _may_be(x.subject, name) for x in live)
 
+    def has_a_number(self, name: Tree) -> bool:
+        said = (
+            e.fact for e in self._entries.get(key_of(name), ()) if e.certain and e.scope.is_open
+        )
+        return any(x.subject == name and x.shape is Shape.VALUE and x.is_constant for x in said)
+
     def stands(self, fact: Fact) -> bool:
         """Whether it gives a name a formula, and is the last word on that name in an open scope."""
         if not fact.defines or fact.is_constant or fact.local or fact.subject is None:

@@ -4,8 +4,9 @@ import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
-from derivations.notation.trees import MEANS, Tree
+from derivations.notation.trees import BLANK, MEANS, Tree
 from fastrates.solutions.formulas.parsing import parsed
 from fastrates.solutions.formulas.tidying import Usage, factors_in, plain_key, takes_arguments
 from fastrates.solutions.formulas.trees import Key, conjuncts, free_names, keys_in, parts_of
@@ -13,8 +14,8 @@ from fastrates.solutions.reading.brackets import Nodes
 from fastrates.solutions.reading.chains import Chain, Statement, chains
 from fastrates.solutions.reading.passages import Break, Directive
 from fastrates.solutions.text import conventions
-from fastrates.solutions.text.descriptions import Descriptions, Prose
-from fastrates.solutions.text.facts import TURNED, Fact, facts_in, stating
+from fastrates.solutions.text.descriptions import Descriptions, Prose, acted_on
+from fastrates.solutions.text.facts import TURNED, Fact, Shape, facts_in, stating
 from fastrates.solutions.text.given import from_directive
 from fastrates.solutions.text.ledger import Entry, Ledger, Scope
 from fastrates.solutions.text.roles import DEFINING, Role
@@ -78,12 +79,16 @@ class Memory:
             self._ledger.leave_the_case(self._count, is_denied=turn is Turn.OTHERWISE)
         if turn is Turn.NEW_SETTING:
             self._ledger.withdraw(lambda entry: entry.is_supposed)
-        if turn in (Turn.NEW_SETTING, Turn.REARRANGED):
+        if turn in (Turn.NEW_SETTING, Turn.REARRANGED) or "general case" in words:
             self._descriptions.part()
         self._prose = self._descriptions.refreshed()
 
     def doubt(self, words: str, found: Sequence[tuple[Mention, list[Chain]]]) -> None:
-        """Stop relying on the law of whatever a sentence may have changed."""
+        """Stop relying on the value or the law of whatever a sentence may have changed."""
+        for name in filter(self._ledger.has_a_number, acted_on(words, found)):
+            self._ledger.withdraw(partial(_gives_a_value, name))
+            unread = Fact(BLANK, Shape.VAGUE, name, sentence=self._count)
+            self._ledger.add(Entry(unread, self._ledger.paragraph, True, frozenset()))
         if changed := self._descriptions.at_risk(words, found):
             self._descriptions.part(changed)
             self._ledger.withdraw(lambda entry: not changed.isdisjoint(keys_in(entry.fact.tree)))
@@ -134,6 +139,11 @@ class Memory:
             functions=frozenset(self._functions.intersection(map(plain_key, names))),
         )
 
+    def widen(self, names: Iterable[Tree]) -> None:
+        """What is said for all real x rests on no earlier range of x."""
+        for name in names:
+            self._ledger.forget(name)
+
     def note(self, statement: Statement, mention: Mention, trailing: bool, role: Role) -> None:
         if statement.signs[0].text in DEFINING:
             mention = replace(mention, mood=Mood.CHOICE)
@@ -177,6 +187,10 @@ class Memory:
                 self._ledger.add(
                     Entry(replace(fact, sentence=self._count), self._scope, False, frozenset())
                 )
+
+
+def _gives_a_value(name: Tree, entry: Entry) -> bool:
+    return entry.fact.subject == name and entry.fact.shape is Shape.VALUE
 
 
 def _is_of_a_mean(fact: Fact) -> bool:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
 
+from fastrates.solutions.formulas.sides import listed
 from fastrates.solutions.formulas.trees import relation
 from fastrates.solutions.reading.brackets import Nodes, latex, sized
 from fastrates.solutions.reading.chains import Chain, Sign, Statement, chains
@@ -19,6 +20,7 @@ from fastrates.solutions.text.sentences import Mention, Mood, Sentence, sentence
 from fastrates.solutions.text.steps import Step, read_link
 
 _ACCEPTS = re.compile(r"accept\b", re.IGNORECASE)
+_FOR_ALL_REALS = re.compile(r"\b(all|any|every) real\b|\\in *\\(mathbb\{R\}|R)(?![\^_a-zA-Z])")
 _HEADING = re.compile(r"(problem|exercise|question|task) \d[\w.()]*")
 _MODULAR = re.compile(
     r"\b[pb]?mod(ul(o|ar|us))?(?![a-z])(?! (const|log|lower|of))"
@@ -128,6 +130,9 @@ class Narrative:
     def _remarks(self, sign: Sign) -> str:
         """Enter what is said beside a row, and return its words."""
         remark = sentence(sign.remarks)
+        if _FOR_ALL_REALS.search(remark.in_full):
+            said = (x.statements[0] for m in remark.mentions for x in self._chains(m.formula))
+            self._memory.widen(name for x in said for name in listed(x.sides[0]))
         for mention in remark.mentions:
             if mention.mood not in (Mood.CASE, Mood.RANGE, Mood.CHOICE):
                 mention = replace(mention, mood=Mood.RESULT, cue="")

@@ -73,8 +73,9 @@ MATRIX = re.compile(
     r"|hermitian|unitary|hessians?)\b|\bsymmetric$"
 )
 VECTOR = re.compile(r"\bpoints?\b.*\b(sphere|ball)\b|gradients?( and)?$")
-# What is added and multiplied otherwise than a number is, if a text does that at all.
-COLLECTION = re.compile(r"\b((sub)?(sets?|groups?|spaces?)|class(es)?|famil(y|ies))( of\b|$)")
+COLLECTION = re.compile(
+    r"^((?! of ).)*\b((sub)?(sets?|groups?|spaces?)|class(es)?|famil(y|ies))( of\b|$)"
+)
 # What is made from the data.
 LEARNT = re.compile(
     r"\b(learn(t|ed)|trained|fitted|(outputs?|returns?|returned|chosen|computed) (on|from|by|of)"

@@ -11,13 +11,14 @@ class Turn(Enum):
 
     OTHERWISE = (
         r"(?<!unless )(?<!stated )(?<!noted )(?<!specified )otherwise|else|if not(?! \w)"
-        r"|(other|opposite|contrary) case|(is|are) (impossible|absurd)"
+        r"|(other|opposite|contrary) case|is reversed"
+        r"|other way a?round|(is|are) (impossible|absurd)"
         r"|(?<!for )(?<!by )(?<!for a )(?<!sake of )(?<!towards a )contradict\w+"
     )
     NEW_SETTING = (
         r"(now|next),? (we )?(suppose|assume|allow|sample|treat)|no longer"
         r"|(without|drop\w*|remov\w+|relax\w*) (\w+ ){0,2}(assumption|condition\w*|hypothesis)"
-        r"|without (independence|replacement)"
+        r"|without (independence|replacement)|independence is not"
     )
     REARRANGED = (  # The draws are put in order, or something about them is given.
         r"sort(ed|ing)?|re-?order\w*|re-?label\w*|w\.?l\.?o\.?g|loss of generality"

@@ -73,6 +73,7 @@ def _never_defined(formula: Formula) -> Finding | None:
         message = f"it needs {to_text(condition)}, which is false in all the stated range"
         found = formula.ask(condition, stated, formula.integers)
         is_doubted = step.guessed or not step.is_certain or any(x.step is None for x in step.doubts)
+        is_doubted |= not condition.free_symbols  # 0 log 0 and 1/0 are conventions, never slips.
         if is_doubted or doubt_about(step, formula.link, True) or formula.opaque(condition):
             return unchecked(message)
         if found is not None and found.counterexample is not None:
@@ -151,6 +152,9 @@ def _excuse(trial: Refutation) -> Finding | None:
     step, formula, claim = trial.step, trial.formula, trial.claim
     if _is_rounding(trial):
         return proved("it holds only roughly", needs=["rounding"])
+    percentages = [r"\%" in side for side in (step.left, step.right)]
+    if percentages == [False, True] and formula.proves(claim.func(claim.lhs, 100 * claim.rhs)):
+        return formula.finding("by algebra", None, "the left side to be in per cent too")
     if formula.is_explicit:
         return None
     is_strict = claim.rel_op in "<>" and claim.lhs != claim.rhs
@@ -190,7 +194,9 @@ def _is_rounding(trial: Refutation) -> bool:
             if may_be_rounded and abs(a - b) * 10 ** len(digits[1] or "") < 1:
                 return True
     is_close = bool(abs(a - b) <= abs(a) / 50)
-    return has_decimals and is_close and (is_numeric or trial.claim.rel_op == "==")
+    is_irrational = not trial.names and not all(evaluated(x).is_Rational for x in (left, right))
+    is_rounded = (has_decimals or is_irrational) and is_close
+    return is_rounded and (is_numeric or trial.claim.rel_op == "==")
 
 
 # Accusations

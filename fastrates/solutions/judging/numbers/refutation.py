@@ -14,7 +14,7 @@ from derivations.notation.trees import Tree
 from derivations.numerals import rounded, told_apart
 from derivations.prover import Verdict, enclose
 from fastrates.solutions.formulas.trees import free_names, key_of
-from fastrates.solutions.judging.assertion import RECENT, doubt_about
+from fastrates.solutions.judging.assertion import RECENT, doubt_about, doubt_about_numbers
 from fastrates.solutions.judging.findings import listed
 from fastrates.solutions.judging.numbers.formula import Formula, Needs, Point
 from fastrates.solutions.meaning.premises import Premise
@@ -42,6 +42,12 @@ class Refutation:
         return [
             x for x in (*self.formula.known, *self.formula.granted()) if not self.formula.opaque(x)
         ]
+
+    @property
+    def has_values(self) -> bool:
+        """Whether it is plain arithmetic, once each letter is given its value."""
+        equations = (x for x in self.formula.sure if x.is_Equality and x.rhs.is_number)
+        return self.names <= {x.lhs for x in equations}
 
     def from_doubts(self) -> Needs | None:
         is_degenerate = self.formula.case.is_degenerate
@@ -137,6 +143,8 @@ class Refutation:
         if step.guessed:
             return "the layout does not settle what it claims"
         if doubt := doubt_about(step, formula.link, is_exact=not self.names):
+            return doubt
+        if self.has_values and (doubt := doubt_about_numbers(step, formula.link)):
             return doubt
         if any(x.is_denial for x in step.doubts):
             return "it is not sure which case it is in"
