@@ -21,7 +21,7 @@ from derivations.kernel.syntax import power, reals, sides
 from derivations.kernel.terms import Head, Term, Value, formula, make, substitute, term, unfold
 from derivations.render.conventions import Conventions, following, guards
 from derivations.render.formulas import latex
-from derivations.tactics.refusals import StepRefused, step, unproved
+from derivations.tactics.refusals import StepRefused, has_countermodel, step, unproved
 from derivations.tactics.search.clauses import restated
 from derivations.tactics.search.engine import Search
 from derivations.tactics.search.equality import chained
@@ -237,7 +237,12 @@ def have(claim: Term | str, by: By = (), because: str = "") -> Fact:
         assumed = {h for each in given for h in each.hypotheses if is_numeric(h)}
         ranges = tuple(map(rules.assume, in_order(assumed - {each.claim for each in given})))
         search = Search([lemma(each) for each in by if not isinstance(each, Fact)])
-        theorem = search.establish(claim, given, ranges)
+        stated = [each.claim for each in (*given, *ranges)]
+        # From a theorem that rests on trust, even a step with a countermodel may follow.
+        is_sound = not any(isinstance(x, Result) and x.theorem.trusted for x in by)
+        theorem = search.establish(
+            claim, given, ranges, lambda: is_sound and has_countermodel(claim, stated)
+        )
         if theorem is None and is_existence(claim):
             theorem = Existence().prove(claim, (*given, *ranges))
         if theorem is None:

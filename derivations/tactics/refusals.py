@@ -89,6 +89,10 @@ def _likely_mistake(claim: Term, facts: tuple[Term, ...]) -> str:
 find_model: Callable[[Term, Sequence[Term]], str] | None = None
 
 
+def has_countermodel(claim: Term, facts: Sequence[Term]) -> bool:
+    return bool(find_model and find_model(claim, facts))
+
+
 def _counterexample(claim: Term, facts: tuple[Term, ...]) -> str:
     problem = Problem(claim, facts)
     # Opaque terms may be related in ways that the facts omit, so only plain numbers refute.

@@ -23,6 +23,7 @@ class Asking:
         self.steps_left: float = steps
         self._patience = patience
         self._asked: dict[object, Entailment] = {}
+        self._hopeless: dict[object, Entailment] = {}  # More patience would not help these.
 
     @property
     def exhausted(self) -> bool:
@@ -36,7 +37,7 @@ class Asking:
         for spare in [fact for fact in facts if fact.obligations and self.spares_obligations]:
             rest = tuple(fact for fact in facts if fact is not spare)
             facts = rest if self._entails(goal, rest) else facts
-        if self._asked[goal, claims(facts), self._patience].proved:
+        if self._asks(goal, claims(facts)).proved:
             return rules.arith(goal, *facts, steps=self._patience)
         return Lettered(goal, facts).proof(self._patience)
 
@@ -52,8 +53,12 @@ class Asking:
         return outcome.proved
 
     def _asks(self, goal: Term, facts: tuple[Term, ...]) -> Entailment:
+        if (goal, facts) in self._hopeless:
+            return self._hopeless[goal, facts]
         if (question := (goal, facts, self._patience)) not in self._asked:
-            self._asked[question] = follows(*question)
+            answer = self._asked[question] = follows(*question)
+            if not (answer.proved or answer.exhausted):
+                self._hopeless[goal, facts] = answer
             self.steps_left -= self._asked[question].spent
             self._handle(len(facts), asking=True)
         return self._asked[question]

@@ -5,7 +5,7 @@ Taking a goal apart is free, since that must end. Each use of a lemma costs one 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from derivations.kernel import oracle, rules
 from derivations.kernel import syntax as s
@@ -61,17 +61,21 @@ class Search(Asking):
     def _library(self) -> Sequence[Lemma]:
         return library()
 
-    def establish(self, goal: Term, facts: Facts, ranges: Facts) -> Theorem | None:
+    def establish(
+        self, goal: Term, facts: Facts, ranges: Facts, is_false: Callable[[], bool]
+    ) -> Theorem | None:
         """A step that an author wrote, which gets the prover's full patience.
 
-        The `ranges` of the variables are often needed, and sometimes in the way.
+        The `ranges` of the variables are often needed, and sometimes in the way. The long attempts
+        are spared if it `is_false`.
         """
         if (opened := unfold(goal)).head is Head.FORALL and not any(
             normal(goal) in map(normal, subterms(fact.claim)) for fact in facts
         ):
             x, body = opened.args
-            general = (entering(x, goal, some) for some in (facts, ranges))
-            proof = self.establish(body, *general)
+            proof = self.establish(
+                body, entering(x, goal, facts), entering(x, goal, ranges), is_false
+            )
             return proof and restated(goal, rules.generalise(x, proof))
         if follows(goal, claims(facts), _GLANCE).proved:
             return rules.arith(goal, *facts, steps=_GLANCE)
@@ -91,7 +95,12 @@ class Search(Asking):
             if not outcome.exhausted:
                 break
         self.gave_up = outcome.exhausted
-        return self._deepening(goal, (*facts, *ranges), attempts[1:])
+        if proof := self._deepening(goal, (*facts, *ranges), attempts[1:2]):
+            return proof
+        if attempts and is_false():
+            self.gave_up = False
+            return None
+        return self._deepening(goal, (*facts, *ranges), attempts[2:])
 
     def _deepening(
         self, goal: Term, facts: Facts, attempts: list[tuple[int, int]]

@@ -57,7 +57,9 @@ def doubt_about_numbers(step: Step, link: Tree) -> str:
     """Why false arithmetic, with every letter's value known, may be no slip."""
     if step.has_prose and all(x.value is not None and x.value.denominator == 1 for x in link.parts):
         return "it may be the contradiction that is sought"
-    if is_in_an_unread_case(step, _SETTING) or "whether" in step.words:
+    said = (x for each in step.prose.described.values() for x in each)
+    names_something = any(x.sentence == step.sentence for x in said)  # "With Φ the normal law"
+    if (is_in_an_unread_case(step, _SETTING) and not names_something) or "whether" in step.words:
         return "its sentence may give it another setting"
     return ""
 
