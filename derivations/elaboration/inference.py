@@ -100,7 +100,8 @@ def _declaration(text: str) -> tuple[str, list[Role]] | None:
         return None
     plain = re.sub(r"\\(?:text|textrm|mbox)\{([^{}]*)\}|\$", r" \1 ", text)
     plain = re.sub(r"independent,? (and )?identically distributed", "iid", " ".join(plain.split()))
-    if not (found := _DECLARATION.fullmatch(plain)):
+    found = _DECLARATION.fullmatch(plain)
+    if not found or _DESCRIPTION.search(found["names"]):
         if "identically" in plain or _DESCRIPTION.search(plain):
             raise NotationError(
                 f"in words, a name can only be said to be one of: {', '.join(Role)}; "

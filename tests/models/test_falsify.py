@@ -142,3 +142,8 @@ def test_a_whole_exponent_may_have_a_negative_base():
     assert fr.falsify("x^n >= 0", whole).status == "refuted"
     assert fr.falsify("x^(2n) >= 0", whole).status == "survived"
     assert fr.falsify("x^(n + 1) = x x^n", whole).status == "survived"
+
+
+def test_a_range_in_words_is_refused_with_what_to_write():
+    with pytest.raises(fr.InputError, match="write 'n is a positive integer' as a formula"):
+        fr.falsify("n >= 1", ["n is a positive integer"])
