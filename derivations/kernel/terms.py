@@ -199,6 +199,9 @@ class Function:
     domain: tuple[Sort, ...]
     result: Sort = REAL
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # Every cell of a model is looked up by its function.
+
     def __call__(self, *arguments: Value) -> Term:
         return make(Head.APPLY, tuple(map(term, arguments)), self)
 

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
+import fastrates as fr
 import fastrates.testing
-from fastrates.solutions import check_solution
+from fastrates.solutions import batches, check_solution
+from fastrates.solutions.judging.judge import separate_runs
+from fastrates.solutions.solution import Solution
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "solutions" / "intervals.tex"
 
@@ -151,3 +154,18 @@ def test_a_baseline_notices_a_link_that_is_no_longer_checked(cli, tmp_path):
     assert f"{paper}:2: lost: " in run.out
     baseline.write_text("[]")
     assert "is not a baseline" in cli(*command).err
+
+
+def test_a_long_solution_has_the_same_report_on_several_cores(tmp_path, monkeypatch):
+    part = r"""\section{Part @} Let $x > @$. Then \[ (x + @)^2 \ge x^2 + @ = x^2 + @ + 1. \]
+        We know that \[ F(x) \le G(x) \le @, \] and so \[ 2F(x) \le 2G(x) \le 2 \cdot @. \]"""
+    filler = "Nothing happens. " * 20
+    path = tmp_path / "long.tex"
+    path.write_text("".join(part.replace("@", str(k)) + filler for k in range(1, 5)))
+    monkeypatch.setattr(batches, "_FEWEST_LINKS", 8)
+    monkeypatch.setattr(batches, "_SHORTEST_RUN", 1)
+    runs = separate_runs(Solution(path, (), ()).steps, 1)
+    assert 4 <= len(runs) < 12  # The later chains of a part rest on its earlier ones.
+    [report] = batches.check_solutions([path])
+    assert report.record() == fr.check_solution(path).record()
+    assert {"valid", "invalid", "conditional"} <= {link.status for link in report.links}

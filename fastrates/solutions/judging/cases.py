@@ -48,6 +48,7 @@ class Case:
         self._premises: dict[Tree, list[Premise]] = {}
         self._statements: dict[object, Statement | None] = {}
         self._trials: dict[object, Trial] = {}
+        self._unmet: set[object] = set()
 
     @cached_property
     def _facts(self) -> list[tuple[Fact, bool]]:
@@ -201,7 +202,7 @@ class Case:
         if (read := self.statement(link, stance, self.usual(link))) is None:
             return None
         if (key := (read.claim, read.hypotheses)) not in self._trials:
-            self._trials[key] = Trial(read)
+            self._trials[key] = Trial(read, self._unmet)
         return self._trials[key]
 
 

@@ -5,7 +5,7 @@ compares nothing, and what is only carried from line to line should not change o
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from derivations.notation.trees import Tree
 from fastrates.solutions.formulas.trees import ZERO, free_names, parts_of, substituted
@@ -20,8 +20,10 @@ from fastrates.solutions.text.steps import Step
 _BETWEEN_COPIES, _AFTER_A_COPY = 3, 6
 
 
-def suspected(chain: Sequence[Step], statuses: Sequence[Status]) -> Iterator[tuple[Step, Finding]]:
-    """The links of one chain that it speaks against. `statuses` are those of all links."""
+def suspected(
+    chain: Sequence[Step], statuses: Mapping[int, Status]
+) -> Iterator[tuple[Step, Finding]]:
+    """The links of one chain that it speaks against. `statuses` go by number."""
     if any(statuses[x.number].is_mistake for x in chain):
         return
     for run in _runs(chain):
@@ -57,7 +59,7 @@ def _fails(step: Step) -> bool:
     )
 
 
-def _turned(run: Sequence[Step], statuses: Sequence[Status]) -> Iterator[tuple[Step, str]]:
+def _turned(run: Sequence[Step], statuses: Mapping[int, Status]) -> Iterator[tuple[Step, str]]:
     if run and (run[-1].readings[0].text, run[-1].readings[0].parts[1]) == (">", ZERO):
         run = run[:-1]  # A closing "> 0" is a remark on the bound.
     ways = {way: [x for x in run if x.readings[0].text in (way, f"{way}=")] for way in "<>"}

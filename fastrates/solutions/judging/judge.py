@@ -1,7 +1,8 @@
 """Judge each link, under each of its readings. The cheapest way to a verdict is tried first."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from sympy import S
 
@@ -50,19 +51,31 @@ _NO_PROOF = "no proof was found"
 
 
 def judged(steps: Sequence[Step]) -> list[Finding]:
-    findings, statuses = list[Finding](), list[Status]()
+    """All the steps of a solution, or a run of them that rests on no other."""
+    findings, statuses = dict[int, Finding](), dict[int, Status]()
     for step in steps:
         step.facts = [x for x in step.facts if not _is_restated(x, step)]
         step.doubts = [x for x in step.doubts if _may_rest_on(x, step, statuses)]
         _doubt_exclusive_cases(step)
         doubt_beyond_their_lists(step)
-        findings.append(_of_a_step(step))
-        statuses.append(findings[-1].status)
+        findings[step.number] = _of_a_step(step)
+        statuses[step.number] = findings[step.number].status
         for other, found in (
             chains.suspected(step.chain, statuses) if step is step.chain[-1] else ()
         ):
             findings[other.number], statuses[other.number] = found, found.status
-    return [*map(_as_reported, steps, findings)]
+    return [*map(_as_reported, steps, findings.values())]
+
+
+def separate_runs(steps: Sequence[Step], shortest: int) -> list[slice]:
+    """Runs of steps that can be judged apart, as none rests on a verdict in another."""
+    cuts, earliest = [len(steps)], len(steps)
+    for step in reversed(steps):
+        recent = (x.step for x in step.doubts if step.sentence - x.sentence <= _MEMORY)
+        earliest = min(earliest, step.chain[0].number, *(k for k in recent if k is not None))
+        if earliest == step.number and (cuts[-1] - earliest >= shortest or not earliest):
+            cuts.append(earliest)
+    return [slice(*ends) for ends in pairwise(reversed(cuts))]
 
 
 def _as_reported(step: Step, found: Finding) -> Finding:
@@ -91,18 +104,18 @@ def _doubt_exclusive_cases(step: Step) -> None:
         step.facts, step.doubts = [x for x in step.facts if x not in cases], [*cases, *step.doubts]
 
 
-def _may_rest_on(doubt: Fact, step: Step, statuses: list[Status]) -> bool:
+def _may_rest_on(doubt: Fact, step: Step, statuses: Mapping[int, Status]) -> bool:
     age = step.sentence - doubt.sentence
     if _is_restated(doubt, step):
         return False
     if doubt.step is None:
         is_example = doubt.shape is Shape.VALUE and doubt.is_constant
         return doubt.is_plain or doubt.defines or age <= (_MEMORY // 4 if is_example else _MEMORY)
-    if doubt.step >= step.chain[0].number or statuses[doubt.step].is_mistake:
+    if age > _MEMORY or doubt.step >= step.chain[0].number or statuses[doubt.step].is_mistake:
         return False
     if doubt.is_plain and doubt.subject is None:
         return age <= _MEMORY // 4 and statuses[doubt.step] is not Status.VALID
-    return age <= _MEMORY
+    return True
 
 
 def _of_a_step(step: Step) -> Finding:

@@ -34,21 +34,34 @@ def by_rearranging(case: Case, form: Form) -> Finding | None:
 
 
 def by_search(
-    case: Case, form: Form, depth: int, further: Sequence[Premise] = (), is_bare: bool = False
+    case: Case,
+    form: Form,
+    depth: int,
+    further: Sequence[Premise] = (),
+    is_bare: bool = False,
+    is_blind: bool = False,
 ) -> Finding | None:
-    """Of the `further` premises, only those that the proof cannot do without are named."""
+    """Of the `further` premises, only those that the proof cannot do without are named.
+
+    A search `is_blind` if no world has shown the link to be plausible, and seldom succeeds.
+    """
     is_relevant = any(x.is_apart for x in case.step.descriptions(keys_in(form.link)))
     stance = Stance(is_bare=is_bare)
     apart = case.statement(form.link, stance, further) if is_relevant else None
     is_apart = apart is not None and not apart.cast.chance.is_entangled
-    return _proved(case, form, replace(stance, has_independence=is_apart), further, depth)
+    return _proved(case, form, replace(stance, has_independence=is_apart), further, depth, is_blind)
 
 
 def _proved(
-    case: Case, form: Form, stance: Stance, further: Sequence[Premise], depth: int | None
+    case: Case,
+    form: Form,
+    stance: Stance,
+    further: Sequence[Premise],
+    depth: int | None,
+    is_blind: bool = False,
 ) -> Finding | None:
     read = case.statement(form.link, stance, further)
-    is_promising = case.is_self_contained and not _has_a_fuller(case, form)
+    is_promising = case.is_self_contained and not (is_blind or _has_a_fuller(case, form))
     steps = _STEPS if is_promising else _STEPS_FOR_A_LAW if stance.is_bare else _FEW_STEPS
     if (
         read is None

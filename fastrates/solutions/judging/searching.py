@@ -64,7 +64,9 @@ def _of_a_trial(case: Case, form: Form, trial: Trial, is_bare: bool) -> Finding 
         return None
     is_general = form.link.text == "=" or trial.holds(is_signed=True, worlds=6)
     signs = [] if is_general else [*_signs(form.link, case)][:_MOST_SIGNS]
-    return proofs.by_search(case, form, _DEPTH, [*case.usual(form.link), *signs], is_bare)
+    return proofs.by_search(
+        case, form, _DEPTH, [*case.usual(form.link), *signs], is_bare, not trial.has_worlds
+    )
 
 
 def _signs(link: Tree, case: Case) -> Iterator[Premise]:

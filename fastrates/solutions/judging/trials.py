@@ -71,7 +71,9 @@ def fails(sign: str, order: int) -> bool:
 class Trial:
     """Each world is made when it is first needed, as most links fail in the first."""
 
-    def __init__(self, statement: Statement) -> None:
+    def __init__(self, statement: Statement, unmet: set[object]) -> None:
+        """`unmet` collects the hypotheses for which no world is found, which forms share."""
+        self._unmet = unmet
         self.statement, self.sign = statement, statement.link.text
         self._worlds = {x: tee(self._compared(x), 1)[0] for x in (False, True)}
 
@@ -80,8 +82,12 @@ class Trial:
         return islice(copy(self._worlds[is_signed]), _ENOUGH * (1 + is_signed))
 
     def _compared(self, is_signed: bool) -> Iterator[tuple[_Witness, int]]:
+        if (key := (tuple(self.statement.hypotheses), is_signed)) in self._unmet:
+            return
         effort, tries = Effort(_STEPS_TO_FIT, _STEPS_A_WORLD), _TRIES * (1 + is_signed)
+        self._unmet.add(key)
         for world in generic_worlds(self.statement.hypotheses, effort, tries, is_signed):
+            self._unmet.discard(key)
             at = _Witness(world, lenient=True)
             if (order := at.order(self.statement.claim)) is not None:
                 yield at, order
