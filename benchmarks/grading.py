@@ -8,7 +8,6 @@ import csv
 import json
 import subprocess
 import sys
-import time
 from collections import Counter
 from pathlib import Path
 from random import Random
@@ -16,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 import sympy
 
-from benchmarks.harness import Table, duration
+from benchmarks.harness import Table
 from derivations.notation import to_latex, to_text
 from fastrates.checking import Verdict, question
 
@@ -71,12 +70,10 @@ def tables():
     with TemporaryDirectory() as folder:
         write_class(Path(folder), seed=0)
         command = ["-m", "fastrates", "grade", "class.toml", "class.csv", "--workers=2", "--json"]
-        start = time.perf_counter()
         run = subprocess.run([sys.executable, *command], cwd=folder, stdout=subprocess.PIPE)
-        seconds = time.perf_counter() - start
     marks = [mark for student in json.loads(run.stdout)["students"] for mark in student["marks"]]
     distinct = {(mark["question"], mark["answer"]): mark["verdict"] for mark in marks}
     counts = Counter(distinct.values())
-    header = ["Answers", "Distinct", *Verdict, "Time on two workers"]
-    row = [f"{len(marks):,}", len(distinct), *(counts[each] for each in Verdict), duration(seconds)]
+    header = ["Answers", "Distinct", *Verdict]
+    row = [f"{len(marks):,}", len(distinct), *(counts[each] for each in Verdict)]
     yield Table("Grading a class", header, [row])

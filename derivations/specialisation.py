@@ -9,7 +9,7 @@ from flint import arb
 
 from derivations.bound import Bound
 from derivations.errors import InputError
-from derivations.notation import Source, evaluated, parse, symbol, to_text
+from derivations.notation import NotationError, Source, evaluated, parse, symbol, to_text
 from derivations.prover import enclose, entails, find_counterexample
 
 Point = Mapping[sympy.Symbol, sympy.Expr]
@@ -69,14 +69,15 @@ def evaluate(result: Bound, point: Point) -> float:
 
 
 def ball_at(result: Bound, point: Point) -> arb:
-    """The values are not put into the formula, where SymPy would work out a number like 3^n."""
     special = specialise(replace(result, bound=sympy.S.Zero), point)
-    left_open = result.bound.free_symbols - {x for x, value in point.items() if value.is_number}
-    bound = substituted(result.bound, point) if left_open else result.bound
-    if left_open and (missing := sorted(map(str, bound.free_symbols))):
+    try:
+        bound, left_to_balls = substituted(result.bound, point), {}
+    except NotationError:  # SymPy would work out a number such as 3^n.
+        bound, left_to_balls = result.bound, {x: v for x, v in point.items() if v.is_number}
+    if missing := sorted(map(str, bound.free_symbols - left_to_balls.keys())):
         raise InputError(f"the bound needs a value for {', '.join(missing)}")
     require_satisfiable(special)
-    if not (value := enclose(bound, {} if left_open else point)).is_finite():
+    if not (value := enclose(bound, left_to_balls)).is_finite():
         raise InputError("the bound is not defined at these values")
     return value
 

@@ -29,7 +29,7 @@ from derivations.prover.verdict import Entailment, Status, Verdict
 PROOF_STEPS = 10_000_000
 ENTAILMENT_STEPS = 1_500_000
 REFUTATION_STEPS = 400_000
-_BEYOND_REACH = (TooLargeError, RecursionError, UnsupportedError)
+BEYOND_REACH = (TooLargeError, RecursionError, UnsupportedError)
 
 
 def prove(
@@ -77,7 +77,7 @@ def find_counterexample(
     {x: 2}
     """
     problem = Problem(claim, assume, integers, allowance(timeout, PROOF_STEPS))
-    with suppress(ExhaustedError, *_BEYOND_REACH):
+    with suppress(ExhaustedError, *BEYOND_REACH):
         point = Counterexamples(problem, problem.claim).search(REFUTATION_STEPS)
         return None if point is None else problem.values(point)
     return None
@@ -122,7 +122,7 @@ def entailment(
         proved = bool(sequent.accept(search.prove_routine(sequent)))
     except ExhaustedError:
         return Entailment(proved=False, exhausted=True, spent=budget.spent)
-    except _BEYOND_REACH:
+    except BEYOND_REACH:
         proved = False
     return Entailment(proved, not proved and budget.steps < 0, budget.spent)
 
@@ -133,7 +133,7 @@ def enclose(expr: Expr, point: Mapping[Symbol, Expr | int]) -> arb:
     >>> enclose(sympy.log(Symbol("x")), {Symbol("x"): 2}).str(10)
     '[0.6931471806 +/- 4.01e-11]'
     """
-    with suppress(*_BEYOND_REACH), precision(256):
+    with suppress(*BEYOND_REACH), precision(256):
         exact = {variable(x): to_term(sympy.sympify(v, strict=True)) for x, v in point.items()}
         at = Valuation({x: Valuation().value(u) for x, u in exact.items()})
         return arb(at.value(to_term(expr))) if at.truth(domain(expr)) else NAN

@@ -1,6 +1,7 @@
 """Points that satisfy some assumptions, for whoever wants to compare formulas by their values."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from random import Random
 
 import sympy
@@ -8,6 +9,7 @@ from flint import fmpq
 from sympy import Basic, Expr, Symbol
 
 from derivations.prover.problem import Problem
+from derivations.prover.questions import BEYOND_REACH
 from derivations.prover.search.sampling import Region, branch, rational
 from derivations.prover.trusted import formulas as f
 from derivations.prover.trusted.budget import Budget
@@ -36,7 +38,14 @@ def samples(
     >>> bool(0 < point[x] < 1 < point[n] * point[x]), point[n].is_Integer
     (True, True)
     """
-    problem = Problem(sympy.false, tuple(assume), tuple(integers), Budget())
+    with suppress(*BEYOND_REACH):
+        problem = Problem(sympy.false, tuple(assume), tuple(integers), Budget())
+        yield from _drawn(problem, variables, is_wide)
+
+
+def _drawn(
+    problem: Problem, variables: Iterable[Symbol], is_wide: bool
+) -> Iterator[dict[Symbol, Expr]]:
     symbols = problem.symbols | {variable(x): x for x in variables}
     whole, random = problem.integers | problem.sizes, Random(0)
     ranges = _WIDE if is_wide else _USUAL

@@ -123,3 +123,7 @@ def test_a_class_may_have_its_own_letters():
 )
 def test_a_key_or_an_answer_may_have_a_sum_a_product_or_gamma(key, kind, answer, verdict):
     assert check(Question(key, kind, assume=["n >= 1"], integers=["n"]), answer).verdict == verdict
+
+
+def test_a_key_that_is_defined_only_below_zero_has_samples():
+    assert len(Question("sqrt(-x)", "exact").domain.samples) == 3

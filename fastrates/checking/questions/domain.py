@@ -120,7 +120,7 @@ class Domain:
 
     @cached_property
     def samples(self) -> tuple[Point, ...]:
-        drawn = islice(samples(self.symbols, self.assume, self.integers), _DRAWS)
+        drawn = islice(samples(self.symbols, self.facts, self.integers), _DRAWS)
         return tuple(islice((x for x in drawn if enclose(self.key, x).is_finite()), _SAMPLES))
 
     def _point(

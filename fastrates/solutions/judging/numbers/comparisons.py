@@ -21,6 +21,7 @@ from fastrates.solutions.text.sentences import Mood
 _CITES_A_LAW = re.compile(
     r"\b(using|uses?|inequality|identity|fact|recall|note|observe|for (all|any|every))\b"
 )
+_IRRATIONAL = re.compile(r"\\(ln|log|sqrt|exp|pi)|e\^")
 _MOST_OPERATIONS = 60  # in a formula that is multiplied out
 
 
@@ -153,7 +154,8 @@ def _excuse(trial: Refutation) -> Finding | None:
     if _is_rounding(trial):
         return proved("it holds only roughly", needs=["rounding"])
     percentages = [r"\%" in side for side in (step.left, step.right)]
-    if percentages == [False, True] and formula.proves(claim.func(claim.lhs, 100 * claim.rhs)):
+    in_per_cent = relation(claim.lhs, claim.rel_op, sympy.Mul(100, claim.rhs, evaluate=False))
+    if percentages == [False, True] and formula.proves(in_per_cent):
         return formula.finding("by algebra", None, "the left side to be in per cent too")
     if formula.is_explicit:
         return None
@@ -194,7 +196,7 @@ def _is_rounding(trial: Refutation) -> bool:
             if may_be_rounded and abs(a - b) * 10 ** len(digits[1] or "") < 1:
                 return True
     is_close = bool(abs(a - b) <= abs(a) / 50)
-    is_irrational = not trial.names and not all(evaluated(x).is_Rational for x in (left, right))
+    is_irrational = not trial.names and bool(_IRRATIONAL.search(step.left + step.right))
     is_rounded = (has_decimals or is_irrational) and is_close
     return is_rounded and (is_numeric or trial.claim.rel_op == "==")
 
