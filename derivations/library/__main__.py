@@ -9,14 +9,10 @@ from derivations.storage import PACKAGED
 
 _MOST_WORKERS = 8  # Each holds some hundred megabytes, and more would only repeat the lemmas.
 
-
-def _store(name: str) -> None:
-    gc.set_threshold(100_000)
-    derive(name)
-
-
 if __name__ == "__main__":
     os.environ["FASTRATES_CACHE"] = str(PACKAGED)
-    with ProcessPoolExecutor(min(os.cpu_count() or 1, _MOST_WORKERS)) as workers:
-        for checking in [workers.submit(_store, name) for name in theorems()]:
+    count = min(os.cpu_count() or 1, _MOST_WORKERS)
+    # A worker that is not forked cannot import this module, so it is given no function from here.
+    with ProcessPoolExecutor(count, initializer=gc.set_threshold, initargs=(100_000,)) as workers:
+        for checking in [workers.submit(derive, name) for name in theorems()]:
             checking.result()
