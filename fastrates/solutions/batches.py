@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -56,18 +57,22 @@ def _in_runs(path: Path, assume: tuple[str, ...], integers: tuple[str, ...]) -> 
     solution = Solution(path, assume, integers)
     runs = separate_runs(solution.steps, _SHORTEST_RUN)
     workers = min(len(solution.steps) // _FEWEST_LINKS * 2, len(runs), os.cpu_count() or 1)
-    if workers < 2:
+    if workers < 2 or not path.is_file():  # A pipe is read once.
         return solution.report([solution.judge(slice(None))])
-    judge = partial(_judged_in_a_worker, path, assume, integers)
+    judge = partial(_judged_in_a_worker, path, assume, integers, solution.digest)
     with open_executor(workers) as executor:
-        return solution.report([*ordered_map(executor, judge, runs, len(runs), "Checking links")])
+        found = [*ordered_map(executor, judge, runs, len(runs), "Checking links")]
+    return solution.report([x or solution.judge(run) for x, run in zip(found, runs, strict=True)])
 
 
 def _judged_in_a_worker(
-    path: Path, assume: tuple[str, ...], integers: tuple[str, ...], run: slice
-) -> Judged:
-    """Each worker reads the document for itself, once."""
-    return _read(path, assume, integers).judge(run)
+    path: Path, assume: tuple[str, ...], integers: tuple[str, ...], digest: bytes, run: slice
+) -> Judged | None:
+    """Each worker reads the document for itself, once, and gives it back if it has changed."""
+    with suppress(InputError, OSError):
+        if (solution := _read(path, assume, integers)).digest == digest:
+            return solution.judge(run)
+    return None
 
 
 _read = lru_cache(maxsize=1)(Solution)

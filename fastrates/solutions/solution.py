@@ -59,6 +59,7 @@ class Solution:
         self._given = given_facts(assume, integers)
         narrative = Narrative(self._document.read(text), self._given)
         self.steps, self._notices = narrative.steps, narrative.notices
+        self.digest = self._document.digest.digest()
 
     def judge(self, run: slice) -> Judged:
         steps, links, facts, guesses = self.steps[run], [], dict[Fact, None](), list[Assumption]()

@@ -1,6 +1,7 @@
 """The command, its JSON and its page."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -169,3 +170,34 @@ def test_a_long_solution_has_the_same_report_on_several_cores(tmp_path, monkeypa
     [report] = batches.check_solutions([path])
     assert report.record() == fr.check_solution(path).record()
     assert {"valid", "invalid", "conditional"} <= {link.status for link in report.links}
+
+
+@pytest.fixture
+def long_text(monkeypatch):
+    """Two parts, the second of them false, which are judged on separate cores."""
+    monkeypatch.setattr(batches, "_FEWEST_LINKS", 1)
+    monkeypatch.setattr(batches, "_SHORTEST_RUN", 1)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    return r"\[ 2 + 3 = 5. \] " + "Nothing happens. " * 20 + r"\[ 3 + 4 = 8. \]"
+
+
+def test_a_long_solution_is_read_whole_from_a_pipe(long_text):
+    reading, writing = os.pipe()
+    with os.fdopen(reading):
+        with os.fdopen(writing, "w") as pipe:
+            pipe.write(long_text)
+        [report] = batches.check_solutions([Path(f"/dev/fd/{reading}")])
+    assert [link.status for link in report.links] == ["valid", "invalid"]
+
+
+def test_a_file_saved_during_its_check_is_judged_as_it_was_read(long_text, tmp_path, monkeypatch):
+    path, start = tmp_path / "long.tex", batches.open_executor
+
+    def saving_first(workers):
+        path.write_text("Nothing is left.")
+        return start(workers)
+
+    path.write_text(long_text)
+    monkeypatch.setattr(batches, "open_executor", saving_first)
+    [report] = batches.check_solutions([path])
+    assert [link.status for link in report.links] == ["valid", "invalid"]

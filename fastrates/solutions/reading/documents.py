@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
 from pathlib import Path
 
 from derivations.errors import InputError
@@ -35,6 +36,7 @@ class Document:
         self.name = name
         self.folder = folder and folder.resolve()
         self.files: list[Path] = []
+        self.digest = sha256()  # of those files, as they were read
         self.notices: list[str] = []
         self._characters = 0
         self._homes: dict[str, Path] = {}  # where each included file looks first for its own
@@ -55,7 +57,8 @@ class Document:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path} is larger than {MAX_FILE_BYTES:,} bytes")
         self.files.append(path.resolve())
-        return decode(path.read_bytes(), path)
+        self.digest.update(contents := path.read_bytes())
+        return decode(contents, path)
 
     def _notice(self, place: Place, message: str) -> None:
         self.notices.append(f"{place}: {message}")
